@@ -1,0 +1,100 @@
+package htmlmd
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+)
+
+func paragraph(s string) string { return "\n\n" + s + "\n\n" }
+
+func (c converter) block(n *html.Node, number int, inCode bool) string {
+	switch {
+	case is(n, atom.Pre) && c.Document:
+		return paragraph(c.codeBlock(Text(n, "\n"), Attribute(n.FirstChild, "class")))
+	case is(n, atom.Pre) && is(n.FirstChild, atom.Code):
+		return paragraph(c.codeBlock(Text(n.FirstChild, ""), Attribute(n.FirstChild, "class")))
+	case is(n, atom.Table) && c.Document:
+		if markdown, ok := c.table(n); ok {
+			return markdown
+		}
+	}
+	content := c.children(n, inCode)
+	switch {
+	case is(n, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6):
+		content = c.heading(int(n.Data[1]-'0'), content)
+	case is(n, atom.Blockquote):
+		content = "> " + strings.ReplaceAll(strings.Trim(content, "\n"), "\n", "\n> ")
+	case is(n, atom.Hr):
+		content = "* * *"
+	case is(n, atom.Li):
+		return c.listItem(n, number, content)
+	case is(n, atom.Ul, atom.Ol) && is(n.Parent, atom.Li) && isLastElement(n):
+		return "\n" + content
+	}
+	return paragraph(content)
+}
+
+func (c converter) heading(level int, content string) string {
+	if c.Document {
+		content = strings.Trim(squeeze(content), " ")
+	}
+	if c.Setext && level <= 2 {
+		return content + "\n" + strings.Repeat("=-"[level-1:level], js.Length(content))
+	}
+	return strings.Repeat("#", level) + " " + content
+}
+
+func isLastElement(n *html.Node) bool {
+	for n = n.NextSibling; n != nil; n = n.NextSibling {
+		if n.Type == html.ElementNode {
+			return false
+		}
+	}
+	return true
+}
+
+func firstNumber(list *html.Node) int {
+	if start := Attribute(list, "start"); start != "" {
+		if number, err := strconv.Atoi(strings.TrimSpace(start)); err == nil {
+			return number
+		}
+	}
+	return 1
+}
+
+func (c converter) listItem(n *html.Node, number int, content string) string {
+	marker := cmp.Or(c.Bullet, "-") + "   "
+	if is(n.Parent, atom.Ol) {
+		marker = strconv.Itoa(number) + ".  "
+	}
+	body := strings.Trim(content, "\n")
+	if strings.HasSuffix(content, "\n") {
+		body += "\n"
+	}
+	item := marker + strings.ReplaceAll(body, "\n", "\n"+strings.Repeat(" ", len(marker)))
+	if n.NextSibling != nil {
+		item += "\n"
+	}
+	return item
+}
+
+func (c converter) codeBlock(code, class string) string {
+	if c.IndentedCode {
+		return "    " + strings.ReplaceAll(code, "\n", "\n    ")
+	}
+	length := 3
+	for line := range strings.Lines(code) {
+		line = strings.TrimLeft(line, " ")
+		length = max(length, len(line)-len(strings.TrimLeft(line, "`"))+1)
+	}
+	_, language, _ := strings.Cut(squeeze(class), "language-")
+	language, _, _ = strings.Cut(language, " ")
+	fence := strings.Repeat("`", length)
+	return fence + language + "\n" + strings.TrimSuffix(code, "\n") + "\n" + fence
+}

@@ -1,0 +1,71 @@
+package htmlmd
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+)
+
+func is(n *html.Node, tags ...atom.Atom) bool {
+	return n != nil && n.Type == html.ElementNode && slices.Contains(tags, n.DataAtom)
+}
+
+func isBlock(n *html.Node) bool {
+	return is(n, atom.P, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Dir, atom.Menu,
+		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Hgroup, atom.Hr, atom.Pre, atom.Blockquote,
+		atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Th, atom.Td,
+		atom.Html, atom.Body, atom.Main, atom.Header, atom.Footer, atom.Nav, atom.Section, atom.Article, atom.Aside,
+		atom.Address, atom.Center, atom.Figure, atom.Figcaption, atom.Form, atom.Fieldset, atom.Output,
+		atom.Audio, atom.Canvas, atom.Frameset, atom.Noframes, atom.Isindex)
+}
+
+func isVoid(n *html.Node) bool {
+	return is(n, atom.Br, atom.Img, atom.Hr, atom.Input, atom.Wbr, atom.Area, atom.Base, atom.Col, atom.Command,
+		atom.Embed, atom.Keygen, atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track)
+}
+
+// isBlank reports whether n holds only whitespace, and no element that matters without text.
+func isBlank(n *html.Node) bool {
+	if n.Type == html.TextNode {
+		return js.Trim(n.Data) == ""
+	}
+	if isVoid(n) || is(n, atom.A, atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Th, atom.Td, atom.Iframe, atom.Audio, atom.Video) {
+		return false
+	}
+	for child := range n.ChildNodes() {
+		if !isBlank(child) {
+			return false
+		}
+	}
+	return true
+}
+
+// Attribute returns the value of n's attribute, or "".
+func Attribute(n *html.Node, name string) string {
+	for _, a := range n.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+// Text returns the text within n, with lineBreak for each <br>.
+func Text(n *html.Node, lineBreak string) string {
+	if n.Type == html.TextNode {
+		return n.Data
+	}
+	var out strings.Builder
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode {
+			out.WriteString(d.Data)
+		} else if is(d, atom.Br) {
+			out.WriteString(lineBreak)
+		}
+	}
+	return out.String()
+}
