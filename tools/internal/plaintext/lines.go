@@ -1,0 +1,100 @@
+// Package plaintext holds what the utilities that edit plain text share: line
+// endings, backslash escapes in parameters, letter case and collation.
+package plaintext
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+)
+
+// A Layout is how a text ends its lines.
+type Layout struct {
+	// Ending is CRLF if the text has any, and otherwise the ending that it uses.
+	Ending string
+	// Final reports whether the last line has an ending.
+	Final bool
+}
+
+// Split returns the lines of s, which end at LF or CRLF. A final newline starts no line, so "" has none.
+func Split(s string) ([]string, Layout) {
+	layout := Layout{Ending: "\n", Final: strings.HasSuffix(s, "\n")}
+	if s == "" {
+		return nil, layout
+	}
+	if strings.Contains(s, "\r\n") {
+		layout.Ending, s = "\r\n", strings.ReplaceAll(s, "\r\n", "\n")
+	}
+	return strings.Split(strings.TrimSuffix(s, "\n"), "\n"), layout
+}
+
+// SplitAny is [Split], but a lone CR ends a line too.
+func SplitAny(s string) ([]string, Layout) {
+	lines, layout := Split(ToLF(s))
+	switch {
+	case strings.Contains(s, "\r\n"):
+		layout.Ending = "\r\n"
+	case strings.Contains(s, "\r") && !strings.Contains(s, "\n"):
+		layout.Ending = "\r"
+	}
+	return lines, layout
+}
+
+// Join writes lines in the layout. No lines give "".
+func (l Layout) Join(lines []string) string {
+	if l.Final && len(lines) > 0 {
+		return strings.Join(lines, l.Ending) + l.Ending
+	}
+	return strings.Join(lines, l.Ending)
+}
+
+// ToLF rewrites every CRLF and CR as LF.
+func ToLF(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+}
+
+// CutEnding parts a line from its LF or CRLF.
+func CutEnding(line string) (content, ending string) {
+	content, found := strings.CutSuffix(line, "\n")
+	if found {
+		content = strings.TrimSuffix(content, "\r")
+	}
+	return content, line[len(content):]
+}
+
+// Lines yields each line of s with its LF, CRLF or CR. A final line break starts no line.
+func Lines(s string) iter.Seq2[string, string] {
+	return func(yield func(content, ending string) bool) {
+		for rest := s; rest != ""; {
+			end, next := len(rest), len(rest)
+			if i := strings.IndexAny(rest, "\r\n"); i >= 0 {
+				end, next = i, i+1
+				if strings.HasPrefix(rest[i:], "\r\n") {
+					next++
+				}
+			}
+			if !yield(rest[:end], rest[end:next]) {
+				return
+			}
+			rest = rest[next:]
+		}
+	}
+}
+
+// MapLines edits each of the [Lines] of s, and keeps their endings.
+func MapLines(s string, edit func(string) string) string {
+	var out strings.Builder
+	out.Grow(len(s))
+	for line, ending := range Lines(s) {
+		out.WriteString(edit(line))
+		out.WriteString(ending)
+	}
+	return out.String()
+}
+
+// IsBlank reports whether s holds nothing but whitespace.
+func IsBlank(s string) bool { return strings.TrimLeftFunc(s, js.IsSpace) == "" }
+
+// Indentation returns the spaces and tabs that line starts with.
+func Indentation(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
