@@ -1,0 +1,17 @@
+//go:build !linux
+
+package confine
+
+import (
+	"runtime"
+
+	"github.com/glovebox-mcp/glovebox/policy"
+)
+
+func confineServer(*policy.Policy) Report { return unsupported() }
+
+func sealWorker(Worker) Report { return unsupported() }
+
+func unsupported() Report {
+	return Report{Missing: []string{"there is no sandbox for " + runtime.GOOS}}
+}

@@ -1,0 +1,146 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// Flags are the server's flags as they were typed. An empty one falls back on
+// its variable, then on the settings, then on its default.
+type Flags struct {
+	Allow, ReadOnly, Deny                    []string
+	Out, Tools, Only, Audit                  string
+	MaxInput, MaxOutputs, MaxMemory, Timeout string
+	Sandbox                                  string
+	NoMemory, Experimental, IgnoreRoots      bool
+}
+
+// Variable returns GLOVEBOX_name, or else its twin in either of the products that glovebox replaces.
+func Variable(name string) string {
+	_, value := variable(name)
+	return value
+}
+
+func variable(name string) (source, value string) {
+	for _, prefix := range []string{"GLOVEBOX_", "ROUNDERTOOLS_", "SUBELT_"} {
+		if value := os.Getenv(prefix + name); value != "" {
+			return prefix + name, value
+		}
+	}
+	return "", ""
+}
+
+// A setting is a value, and the flag or variable that it came from.
+type setting struct{ source, value string }
+
+func pick(flag, value string) setting {
+	if value != "" {
+		return setting{"--" + flag, value}
+	}
+	source, value := variable(strings.ToUpper(strings.ReplaceAll(flag, "-", "_")))
+	return setting{source, value}
+}
+
+func (s setting) invalid(want string) error {
+	return fmt.Errorf("%s: %q is not valid; it takes %s", s.source, s.value, want)
+}
+
+// size stores the setting in each target, if it was given.
+func (s setting) size(targets ...*int64) error {
+	if s.value == "" {
+		return nil
+	}
+	n, err := tools.ParseSize(s.value)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.source, err)
+	}
+	for _, target := range targets {
+		*target = int64(n)
+	}
+	return nil
+}
+
+// duration stores the setting, a number of units, in each target. Zero keeps the default.
+func (s setting) duration(unit time.Duration, want string, targets ...*time.Duration) error {
+	n, err := strconv.ParseFloat(cmp.Or(strings.TrimSpace(s.value), "0"), 64)
+	if err != nil || math.IsNaN(n) || n < 0 || n*float64(unit) > 1<<62 {
+		return s.invalid(want)
+	}
+	for _, target := range targets {
+		*target = cmp.Or(time.Duration(n*float64(unit)), *target)
+	}
+	return nil
+}
+
+func (s setting) count(target *int) error {
+	n, err := strconv.Atoi(cmp.Or(strings.TrimSpace(s.value), "0"))
+	if err != nil || n < 0 {
+		return s.invalid("a whole number")
+	}
+	*target = cmp.Or(n, *target)
+	return nil
+}
+
+func (s setting) boolean(target *bool) error {
+	switch strings.ToLower(strings.TrimSpace(s.value)) {
+	case "":
+	case "on", "1", "true", "yes":
+		*target = true
+	case "off", "0", "false", "no":
+		*target = false
+	default:
+		return s.invalid("on or off")
+	}
+	return nil
+}
+
+func (s setting) sandbox(bestEffort *bool) error {
+	if *bestEffort = s.value == "best-effort"; !*bestEffort && s.value != "" && s.value != "required" {
+		return s.invalid("required or best-effort")
+	}
+	return nil
+}
+
+// minMemory is the least in which a worker can start.
+const minMemory = 128e6
+
+func (s setting) memory(limits *Limits) error {
+	if err := s.size(&limits.TextMemory, &limits.FileMemory, &limits.ConverterMemory); err != nil {
+		return err
+	}
+	if limits.FileMemory < minMemory {
+		return s.invalid("128mb or more")
+	}
+	return nil
+}
+
+// Words splits a comma-separated list, trimmed and in lower case.
+func Words(list string) []string {
+	var words []string
+	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
+		if word = strings.TrimSpace(word); word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// withVariable adds the paths in a variable, separated as in PATH, to those of a flag.
+func withVariable(paths []string, name string) []string {
+	return append(paths[:len(paths):len(paths)], filepath.SplitList(Variable(name))...)
+}
+
+func onIf(set bool) string {
+	if set {
+		return "on"
+	}
+	return ""
+}

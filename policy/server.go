@@ -1,0 +1,97 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+)
+
+// ForServer builds the MCP server's policy. It creates glovebox's own folders and
+// --out, which must exist before the kernel can be told about them.
+// wanted reports whether any callable tool uses a converter.
+func ForServer(flags Flags, wanted func(only []string, converter string) bool) (*Policy, error) {
+	p := &Policy{Limits: defaultLimits(), Home: homeFolder(), Deny: withVariable(flags.Deny, "DENY")}
+	settings, err := LoadSettings()
+	if err != nil {
+		p.Notices = append(p.Notices, err.Error())
+	}
+	p.Tools = Words(cmp.Or(pick("tools", flags.Tools).value, settings.Tools, "lean"))
+	p.Only = Words(pick("only", flags.Only).value)
+	p.Experimental = settings.Experimental != nil && *settings.Experimental
+
+	remember := true
+	limits := &p.Limits
+	err = errors.Join(
+		pick("memory", "").boolean(&remember),
+		pick("experimental", onIf(flags.Experimental)).boolean(&p.Experimental),
+		pick("ignore-roots", onIf(flags.IgnoreRoots)).boolean(&p.IgnoreRoots),
+		pick("sandbox", flags.Sandbox).sandbox(&p.BestEffort),
+		pick("max-input", flags.MaxInput).size(&limits.MaxInput, &limits.MaxMediaInput),
+		pick("max-memory", flags.MaxMemory).memory(limits),
+		pick("max-outputs", flags.MaxOutputs).count(&limits.MaxOutputs),
+		pick("timeout", flags.Timeout).duration(time.Minute, "a number of minutes", &limits.Timeout, &limits.MediaTimeout),
+		pick("mcp-timeout-ms", "").duration(time.Millisecond, "a number of milliseconds", &limits.TextTimeout),
+		checkPatterns(p.Deny),
+	)
+	if err != nil {
+		return nil, err
+	}
+	limits.MaxMediaInput = max(limits.MaxMediaInput, defaultLimits().MaxMediaInput)
+	p.Memory = remember && !flags.NoMemory && (settings.Memory == nil || *settings.Memory)
+
+	if err := p.findMachine(func(name string) bool { return wanted(p.Only, name) }); err != nil {
+		return nil, err
+	}
+	if p.SettingsDir, err = ownFolder(SettingsDir(), "settings"); err != nil {
+		return nil, err
+	}
+	if audit := pick("audit", flags.Audit).value; audit != "" {
+		p.AuditFile = resolveExisting(p.Expand(audit))
+	}
+	p.allow(withVariable(flags.Allow, "ALLOW"), withVariable(flags.ReadOnly, "READ_ONLY"))
+	if err := errors.Join(p.makeOut(pick("out", flags.Out)), p.checkOwnFolders()); err != nil {
+		return nil, err
+	}
+	p.grantFolders()
+	return p, nil
+}
+
+func checkPatterns(patterns []string) error {
+	for _, pattern := range patterns {
+		if _, err := path.Match(filepath.ToSlash(pattern), ""); err != nil || pattern == "" {
+			return fmt.Errorf("--deny: %q is not a valid pattern; it takes one such as *.sqlite or taxes/*", pattern)
+		}
+	}
+	return nil
+}
+
+func (p *Policy) makeOut(out setting) error {
+	if out.value == "" {
+		return nil
+	}
+	given := p.Expand(out.value)
+	if InSecretFolder(resolveExisting(given)) {
+		return out.invalid("a folder that holds no keys or application data")
+	}
+	if err := os.MkdirAll(given, 0o777); err != nil {
+		return fmt.Errorf("%s: %w", out.source, err)
+	}
+	p.Out = Folder{Given: given, Path: resolveExisting(given)}
+	return nil
+}
+
+// checkOwnFolders keeps the right to remove files, which glovebox has in its own folders, away from the user's.
+func (p *Policy) checkOwnFolders() error {
+	for _, folder := range append([]Folder{p.Out, {Path: p.Home, Given: p.Home}}, p.Folders...) {
+		for variable, own := range map[string]string{"GLOVEBOX_CONFIG_DIR": p.SettingsDir, "GLOVEBOX_CACHE_DIR": p.CacheDir} {
+			if Contains(own, folder.Path) {
+				return fmt.Errorf("%s lies in %s, where glovebox may delete files; set %s to a folder of its own", folder.Given, own, variable)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package wire
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// A TextCall is one run of a utility or, if Utility is empty, of a pipeline.
+type TextCall struct {
+	Utility string          `json:",omitempty"`
+	Params  json.RawMessage `json:",omitempty"`
+	Steps   json.RawMessage `json:",omitempty"`
+	Share   string          `json:",omitempty"`
+	// MakeShare asks for a share link of the pipeline as well.
+	MakeShare bool `json:",omitempty"`
+
+	// Input is nil if the caller gave none; a share link's own is then used.
+	Input         *string
+	InputEncoding string `json:",omitempty"`
+	// Offset and MaxChars choose the part of the output to return, in UTF-16 code units.
+	Offset, MaxChars int
+	Timeout          time.Duration
+}
+
+// A TextReply is the result of a [TextCall].
+type TextReply struct {
+	Output   string
+	Encoding string `json:",omitempty"`
+	Type     string
+	// FullLength is the length of the whole output. NextOffset is 0 if nothing follows.
+	FullLength, NextOffset int
+	Warnings               []string `json:",omitempty"`
+
+	// The rest is for pipelines. The maps are keyed by step id.
+	Errors  map[string]string    `json:",omitempty"`
+	Timings map[string]float64   `json:",omitempty"`
+	Skipped map[string]string    `json:",omitempty"`
+	Items   map[string]ItemCount `json:",omitempty"`
+	Halted  bool                 `json:",omitempty"`
+	// Notice says which steps failed, and what was passed on in their place.
+	Notice string `json:",omitempty"`
+	Share  string `json:",omitempty"`
+}
+
+// An ItemCount is how the items of one each step fared.
+type ItemCount struct {
+	Total  int `json:"total"`
+	Failed int `json:"failed"`
+	// Failures holds the first few, each as "label: message".
+	Failures []string `json:"failures,omitempty"`
+}

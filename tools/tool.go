@@ -1,0 +1,124 @@
+// Package tools is the contract between a file tool and the rest of glovebox.
+//
+// A tool is one [Tool] value. Its JSON Schema, validation, flags, help and
+// reference page are all derived from that value. Its function receives a [Job],
+// which offers readers and a result writer, and runs in a worker that can open
+// nothing. It never sees a path, and may not import fsguard, confine or the MCP SDK.
+package tools
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Family groups tools in listings and in --tools.
+type Family string
+
+// The families.
+const (
+	PDF   Family = "pdf"
+	Image Family = "image"
+	Files Family = "files"
+	Media Family = "media"
+	Text  Family = "text"
+)
+
+// Returns is the main kind of result that a tool gives.
+type Returns string
+
+// The kinds of result.
+const (
+	ReturnsFile  Returns = "file"
+	ReturnsFiles Returns = "files"
+	ReturnsText  Returns = "text"
+	ReturnsData  Returns = "data"
+)
+
+// A Tool is everything that is known about one file tool.
+type Tool struct {
+	Name    string
+	Title   string
+	Summary string
+	Family  Family
+	// Keywords are the words and phrases that people use when they want this tool.
+	Keywords []string
+	Inputs   Inputs
+	Returns  Returns
+	// MayWrite marks a text or data tool that writes files under some options.
+	MayWrite bool
+	// Light marks a tool that takes moments, and so never waits behind a heavy job.
+	Light bool
+	// Needs are in place before the tool runs. MayNeed are those it can ask for with [Job.Require].
+	Needs, MayNeed []Need
+	Aliases        []Alias
+	Examples       []Example
+	Run            Runner
+}
+
+// Writes reports whether a call can leave files behind.
+func (t *Tool) Writes() bool {
+	return t.MayWrite || t.Returns == ReturnsFile || t.Returns == ReturnsFiles
+}
+
+// Inputs says which files a tool takes. The zero value runs once for each file, of any type.
+type Inputs struct {
+	// Accept lists extensions, in lower case and without the dot. Nil accepts any.
+	Accept []string
+	// Min and Max, if set, make the tool run once over that many inputs together.
+	Min, Max int
+	// Folders lets an input be a folder, which arrives as the files and folders in it.
+	Folders bool
+}
+
+// Together reports whether one run takes all the inputs.
+func (in Inputs) Together() bool { return in.Max > 0 }
+
+// Accepts reports whether a file's name suits the tool. A name with no extension does.
+func (in Inputs) Accepts(name string) bool {
+	ext := extension(name)
+	return in.Accept == nil || ext == "" || slices.Contains(in.Accept, ext)
+}
+
+func extension(name string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+}
+
+// An Alias is another name for a tool, with some options already chosen.
+type Alias struct {
+	Name string
+	// Preset is a JSON object, or "".
+	Preset string
+}
+
+// An Example is a request in a user's words, and the call that answers it.
+type Example struct {
+	Prompt string
+	Inputs []string
+	// Options is a JSON object, or "".
+	Options string
+}
+
+// A Need is something that must be in place before a worker is sealed: an
+// engine to load or, if Load is nil, a converter program to run.
+type Need struct {
+	Name string
+	// Load runs before the seal and before any input is read. It may read the
+	// machine's fonts and write the cache folder.
+	Load func(Machine) error
+}
+
+// IsConverter reports whether the need is an outside program.
+func (n Need) IsConverter() bool { return n.Load == nil }
+
+// FFmpeg is the machine's ffmpeg.
+func FFmpeg() Need { return Need{Name: "ffmpeg"} }
+
+// Tesseract is the machine's tesseract.
+func Tesseract() Need { return Need{Name: "tesseract"} }
+
+// Machine is what a worker may use while it loads an engine.
+type Machine struct {
+	CacheDir string
+	FontDirs []string
+}
