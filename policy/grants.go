@@ -60,11 +60,15 @@ func ProgramGrants(execute, read []string) []Grant {
 	return grants
 }
 
+// IsHome reports whether folder is the user's home folder, under any of its spellings.
+func (p *Policy) IsHome(folder string) bool {
+	return slices.ContainsFunc(p.homes, func(home string) bool { return len(home) == len(folder) && Contains(home, folder) })
+}
+
 func (p *Policy) grantFolders() {
-	var homes []string
 	for _, home := range []string{p.Home, accountHome()} {
 		if home != "" {
-			homes = append(homes, resolveExisting(home))
+			p.homes = append(p.homes, home, resolveExisting(home))
 		}
 	}
 	for _, folder := range p.Folders {
@@ -72,18 +76,18 @@ func (p *Policy) grantFolders() {
 		if folder.ReadOnly {
 			rights = Read
 		}
-		p.grantTree(folder.Path, rights, homes)
+		p.grantTree(folder.Path, rights)
 	}
 	if p.Out.Path != "" {
-		p.grantTree(p.Out.Path, Create, homes)
+		p.grantTree(p.Out.Path, Create)
 	}
 }
 
 // grantTree grants a folder. Landlock has no rule that denies, so a folder that
 // is or contains a home folder is granted one visible entry at a time: what is
 // left out, such as ~/.ssh, is then closed by the kernel.
-func (p *Policy) grantTree(folder string, rights Rights, homes []string) {
-	if !slices.ContainsFunc(homes, func(home string) bool { return Contains(folder, home) }) {
+func (p *Policy) grantTree(folder string, rights Rights) {
+	if !slices.ContainsFunc(p.homes, func(home string) bool { return Contains(folder, home) }) {
 		p.grants = append(p.grants, Grant{folder, rights})
 		return
 	}
@@ -91,9 +95,9 @@ func (p *Policy) grantTree(folder string, rights Rights, homes []string) {
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(folder, entry.Name())
 		switch {
-		case IsHidden(name), InSecretFolder(path), path == "/dev", IsAppData(name) && slices.Contains(homes, folder), p.Denies(path):
+		case IsHidden(name), InSecretFolder(path), path == "/dev", IsAppData(name) && p.IsHome(folder), p.Denies(path):
 		case entry.IsDir():
-			p.grantTree(path, rights, homes)
+			p.grantTree(path, rights)
 		case entry.Type().IsRegular() && !IsSecretName(name) && rights&Read != 0:
 			p.grants = append(p.grants, Grant{path, Read})
 		}

@@ -42,6 +42,7 @@ type Policy struct {
 	Notices []string
 
 	grants []Grant
+	homes  []string
 }
 
 // A Folder is one allowed tree.

@@ -1,0 +1,53 @@
+package fsguard
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+// mayAccess cannot be asked cheaply on Windows. No sandbox closes files to the server there, so a refusal to read is the system's own.
+func mayAccess(_ string, write bool) bool { return write }
+
+// freeSpace returns the bytes free on the disk of a folder, which need not exist.
+func freeSpace(folder string) (free int64, known bool) {
+	name, err := windows.UTF16PtrFromString(folder)
+	if err != nil {
+		return 0, false
+	}
+	var available uint64
+	err = windows.GetDiskFreeSpaceEx(name, &available, nil, nil)
+	if errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder) {
+		return freeSpace(filepath.Dir(folder))
+	}
+	return int64(available), err == nil
+}
+
+// createUnlinked makes a file that no one else can open, and that goes with its last handle.
+func createUnlinked(path string) (*os.File, error) {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return nil, err
+	}
+	handle, err := windows.CreateFile(name, windows.GENERIC_READ|windows.GENERIC_WRITE, 0, nil, windows.OPEN_ALWAYS,
+		windows.FILE_ATTRIBUTE_TEMPORARY|windows.FILE_FLAG_DELETE_ON_CLOSE, 0)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(handle), path), nil
+}
+
+// holdFolder locks a folder until the returned handle is closed or this process dies.
+func holdFolder(path string, wait bool) (*os.File, error) {
+	for range 500 {
+		if lock, err := createUnlinked(filepath.Join(path, ".lock")); !wait || !errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+			return lock, err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return nil, windows.ERROR_SHARING_VIOLATION
+}

@@ -1,0 +1,74 @@
+package fsguard
+
+import (
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// maxPath is the kernel's own limit on Linux, in bytes.
+const maxPath = 4096
+
+// absolute returns the clean absolute path that a caller means, without touching the disk.
+func (g *Guard) absolute(given string) (string, error) {
+	path := given
+	if len(path) > 5 && strings.EqualFold(path[:5], "file:") {
+		var err error
+		if path, err = pathOfURI(given); err != nil {
+			return "", err
+		}
+	}
+	switch {
+	case len(path) > maxPath:
+		return "", tools.Errorf(tools.Limit, "the path is longer than %d bytes", maxPath)
+	case path == "" || strings.ContainsRune(path, 0):
+		return "", tools.Errorf(tools.InvalidOptions, "it is not a path")
+	case g.policy.Open:
+		return filepath.Abs(path)
+	}
+	if path = g.policy.ExpandHome(path); !filepath.IsAbs(path) {
+		return "", tools.Errorf(tools.InvalidOptions, "the path is not absolute").
+			WithHint("Give the whole path; find-files can look it up in the allowed folders (%s).", g.listFolders())
+	}
+	return filepath.Clean(path), nil
+}
+
+func pathOfURI(uri string) (string, error) {
+	host, path := "", uri[len("file:"):]
+	if rest, found := strings.CutPrefix(path, "//"); found {
+		host, path, _ = strings.Cut(rest, "/")
+		path = "/" + path
+	}
+	if host != "" && !strings.EqualFold(host, "localhost") {
+		return "", tools.Errorf(tools.Denied, "it names a file on another machine").WithHint("Give the path of a local file.")
+	}
+	// Clients do not all escape, so a bare # or ? is part of the name, and so is a % that begins no escape.
+	if unescaped, err := url.PathUnescape(path); err == nil {
+		path = unescaped
+	}
+	if runtime.GOOS == "windows" && len(path) > 2 && path[2] == ':' {
+		path = path[1:]
+	}
+	return filepath.FromSlash(path), nil
+}
+
+// URI returns the file URI of an absolute path.
+func URI(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// looksLike folds the differences that a person cannot see or type: Unicode normal form and the kind of space.
+func looksLike(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, norm.NFC.String(name))
+}
