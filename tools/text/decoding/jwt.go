@@ -1,0 +1,98 @@
+package decoding
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/codec"
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+type jwtParams struct {
+	Part string `default:"all" options:"all|header|payload" help:"Return everything with its dates spelled out, or one object."`
+}
+
+func jwtDecode() text.Utility {
+	return text.Utility{
+		ID:          "jwt_decode",
+		Name:        "jwt decode",
+		Description: "Shows a JSON Web Token's header, claims and expiry. The signature is not checked, so this proves nothing about its origin.",
+		Tags:        []string{"jwt", "json web token", "bearer", "claims", "expiry", "oauth"},
+		Produces:    []text.Type{text.JSON},
+		Examples:    []text.Example{{Input: "eyJhbGciOiJub25lIn0.eyJpZCI6N30.", Params: `{"part":"payload"}`, Output: "{\n  \"id\": 7\n}"}},
+		Run:         text.Func(decodeJWT),
+	}
+}
+
+func decodeJWT(in string, p jwtParams) (text.Value, error) {
+	words := js.Fields(in)
+	if len(words) == 0 {
+		return text.OfJSON(js.NewObject()), nil
+	}
+	if strings.EqualFold(words[0], "bearer") {
+		words = words[1:]
+	}
+	segments := strings.Split(strings.Join(words, ""), ".")
+	if len(segments) != 3 {
+		return text.Value{}, fmt.Errorf("a JWT has three parts with dots between them, but this has %d", len(segments))
+	}
+	token := js.NewObject()
+	for i, name := range [...]string{"header", "payload"} {
+		part, err := jwtObject(segments[i])
+		if err != nil {
+			return text.Value{}, fmt.Errorf("the token's %s is unreadable: %w", name, err)
+		}
+		token.Set(name, part)
+	}
+	if p.Part != "all" {
+		return text.OfJSON(token.Get(p.Part)), nil
+	}
+	claims, _ := token.Get("payload").(*js.Object)
+	expiry := claimMillis(claims.Get("exp"))
+	return text.OfJSON(token.Set("signature", js.String(segments[2])).
+		Set("expiresAt", isoDate(expiry)).
+		Set("issuedAt", isoDate(claimMillis(claims.Get("iat")))).
+		Set("notBefore", isoDate(claimMillis(claims.Get("nbf")))).
+		Set("isExpired", js.Bool(float64(time.Now().UnixMilli()) >= expiry))), nil
+}
+
+func jwtObject(segment string) (js.Value, error) {
+	decoded, err := codec.DecodeAnyBase64(segment)
+	if err != nil {
+		return nil, err
+	}
+	if !utf8.Valid(decoded) {
+		return nil, errors.New("it is not UTF-8 text")
+	}
+	parsed, err := js.Parse(string(decoded))
+	if _, isObject := parsed.(*js.Object); err == nil && !isObject {
+		err = fmt.Errorf("it is %s, not a JSON object", js.Describe(parsed))
+	}
+	return parsed, err
+}
+
+// claimMillis converts a claim in seconds, and gives NaN for one that is missing or no number.
+func claimMillis(claim js.Value) float64 {
+	if spelled := js.Trim(js.Text(claim)); spelled != "" {
+		return js.ToNumber(spelled) * 1000
+	}
+	return math.NaN()
+}
+
+// isoDate prints as JavaScript's toISOString does, and gives null outside the range of its dates.
+func isoDate(millis float64) js.Value {
+	if math.IsNaN(millis) || math.Abs(millis) > 8.64e15 {
+		return js.Null{}
+	}
+	date := time.UnixMilli(int64(millis)).UTC()
+	format := "%04d%s"
+	if date.Year() < 0 || date.Year() > 9999 {
+		format = "%+07d%s"
+	}
+	return js.String(fmt.Sprintf(format, date.Year(), date.Format("-01-02T15:04:05.000Z")))
+}

@@ -1,0 +1,112 @@
+package decoding
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/codec"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+func unescapeHTML() text.Utility {
+	return text.Utility{
+		ID:          "unescape_html",
+		Name:        "unescape HTML",
+		Description: "Undoes the escaping of &, <, >, / and quotation marks. For other entities use html_entity_decode.",
+		Tags:        []string{"html", "unescape", "entities", "special characters"},
+		Aliases:     []string{"html_entity_decode", "htmlspecialchars_decode"},
+		Examples:    []text.Example{{Input: "&lt;b&gt;it&#39;s", Output: "<b>it's"}},
+		Run: text.Plain(func(in string) string {
+			return strings.NewReplacer(
+				"&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'", "&#39;", "'", "&#x27;", "'", "&#x2F;", "/",
+			).Replace(in)
+		}),
+	}
+}
+
+func xmlUnescape() text.Utility {
+	return text.Utility{
+		ID:          "xml_unescape",
+		Name:        "xml unescape",
+		Description: "Turns XML's five named entities and its numeric references into characters.",
+		Tags:        []string{"xml", "unescape", "entities", "character reference"},
+		Aliases:     []string{"xml_entity_decode"},
+		Examples:    []text.Example{{Input: "R&amp;D &#x2713; &nbsp;", Output: "R&D ✓ &nbsp;"}},
+		Run: text.Func(func(in string, _ text.NoParams) (string, error) {
+			return replaceEscapes(in, "&", func(out *charBuilder, rest string) (int, error) {
+				for _, entity := range [...]string{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"} {
+					if strings.HasPrefix(rest, entity) {
+						out.writeText(string(codec.EntityChar(entity[1 : len(entity)-1])))
+						return len(entity), nil
+					}
+				}
+				char, length, err := numericReference(rest, ";")
+				if length > 0 {
+					out.writeText(string(char))
+				}
+				return length, err
+			})
+		}),
+	}
+}
+
+func htmlEntityDecode() text.Utility {
+	return text.Utility{
+		ID:          "html_entity_decode",
+		Name:        "html entity decode",
+		Description: "Turns numeric HTML references, the names of HTML 4 and a few later ones into characters.",
+		Tags:        []string{"html", "entities", "character reference", "nbsp", "unescape"},
+		Examples:    []text.Example{{Input: "&frac12; &ndash; &#8531;", Output: "½ – ⅓"}},
+		Run: text.Func(func(in string, _ text.NoParams) (string, error) {
+			windows1252 := codec.ByteChars("windows-1252")
+			return replaceEscapes(in, "&", func(out *charBuilder, rest string) (int, error) {
+				char, length, err := numericReference(rest, "")
+				if length == 0 {
+					char, length = namedReference(rest)
+				} else if strings.HasPrefix(rest[length:], ";") {
+					length++
+				}
+				if int(char) < len(windows1252) {
+					char = windows1252[char]
+				}
+				if length > 0 {
+					out.writeText(string(char))
+				}
+				return length, err
+			})
+		}),
+	}
+}
+
+// numericReference reads a reference such as &#233 followed by suffix. Its length is 0 if s starts with none.
+func numericReference(s, suffix string) (char rune, length int, err error) {
+	for _, form := range [...]numberForm{
+		{"&#x", 16, 1, anyLength, suffix}, {"&#X", 16, 1, anyLength, suffix}, {"&#", 10, 1, anyLength, suffix},
+	} {
+		if digits, length := form.match(s); length > 0 {
+			n, err := strconv.ParseInt(digits, form.base, 32)
+			if err != nil || n == 0 || !utf8.ValidRune(rune(n)) {
+				return 0, length, fmt.Errorf("the reference %.20s names no character: correct or remove it", s[:length])
+			}
+			return rune(n), length, nil
+		}
+	}
+	return 0, 0, nil
+}
+
+// namedReference reads &name; or, as browsers do, the name of a Latin-1 character with no semicolon.
+func namedReference(s string) (char rune, length int) {
+	s = s[:min(len(s), len("&thetasym;"))]
+	if name, _, closed := strings.Cut(s[1:], ";"); closed && codec.EntityChar(name) != 0 {
+		return codec.EntityChar(name), len(name) + 2
+	}
+	for end := len(s); end > 2; end-- {
+		if char := codec.EntityChar(s[1:end]); char != 0 && char <= unicode.MaxLatin1 && char != '\'' {
+			return char, end
+		}
+	}
+	return 0, 0
+}
