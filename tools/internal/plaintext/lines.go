@@ -4,6 +4,7 @@ package plaintext
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
@@ -98,3 +99,14 @@ func IsBlank(s string) bool { return strings.TrimLeftFunc(s, js.IsSpace) == "" }
 
 // Indentation returns the spaces and tabs that line starts with.
 func Indentation(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// Distinct keeps the first of each set of equal items, in place.
+func Distinct(items []string, ignoreCase bool) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(item string) bool {
+		key := LowerIf(ignoreCase, item)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
