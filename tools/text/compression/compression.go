@@ -1,0 +1,98 @@
+// Package compression holds the utilities of the category "Compression".
+package compression
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+// Utilities returns the category's utilities.
+func Utilities() []text.Utility {
+	return text.InCategory("Compression",
+		brotliDecompress(), deflateCompress(), deflateDecompress(), gzipCompress(), gzipDecompress(), zipExtract(), zipList())
+}
+
+func textOrBytes() []text.Type { return []text.Type{text.String, text.Bytes} }
+
+type outputParams struct {
+	Output string `default:"text" options:"text|bytes" help:"text insists on UTF-8; bytes gives the result as it is."`
+}
+
+var errTooLarge = errors.New("output is too large")
+
+// expand reads a decompressor to its end, giving up as soon as it passes the result limit.
+func expand(r io.Reader) ([]byte, error) {
+	limit := text.ResultLimit()
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%w (it expands beyond the limit of %d MB)", errTooLarge, limit>>20)
+	}
+	return data, err
+}
+
+// damaged words a decompressor's error.
+func damaged(format string, err error) error {
+	switch {
+	case errors.Is(err, errTooLarge):
+		return err
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return fmt.Errorf("the %s data ends too soon: check that all of it was copied", format)
+	}
+	return fmt.Errorf("the input is damaged or is not %s data (%w)", format, err)
+}
+
+func result(data []byte, output string) (text.Value, error) {
+	if output == "bytes" {
+		return text.OfBytes(data), nil
+	}
+	if !utf8.Valid(data) {
+		return text.Value{}, errors.New("the result is not UTF-8 text: set output to bytes")
+	}
+	return text.OfString(string(bytes.TrimPrefix(data, []byte("\uFEFF")))), nil
+}
+
+// readings lists the bytes that in may stand for, the likeliest first.
+func readings(in text.Value) [][]byte {
+	if in.Type() == text.Bytes {
+		return [][]byte{in.Bytes()}
+	}
+	var all [][]byte
+	if data, ok := latin1(in.Text()); ok {
+		all = append(all, data)
+	}
+	if v, err := text.Decode(in.Text(), "base64"); err == nil && len(v.Bytes()) > 0 {
+		all = append(all, v.Bytes())
+	}
+	if v, err := text.Decode(strings.ReplaceAll(js.Trim(in.Text()), ":", ""), "hex"); err == nil && len(v.Bytes()) > 0 {
+		all = append(all, v.Bytes())
+	}
+	return append(all, in.Bytes())
+}
+
+// latin1 reads s as one byte for each character.
+func latin1(s string) ([]byte, bool) {
+	data := make([]byte, 0, len(s))
+	for _, r := range s {
+		if r > 0xFF {
+			return nil, false
+		}
+		data = append(data, byte(r))
+	}
+	return data, true
+}
+
+func compress(data []byte, out *bytes.Buffer, w io.WriteCloser) ([]byte, error) {
+	if len(data) == 0 {
+		return nil, nil
+	}
+	_, err := w.Write(data)
+	err = errors.Join(err, w.Close())
+	return out.Bytes(), err
+}
