@@ -1,0 +1,155 @@
+package formatting
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/plaintext"
+	"github.com/glovebox-mcp/glovebox/tools/internal/seeded"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+type sortParams struct {
+	Mode          string  `default:"alphabetical" options:"alphabetical|numeric|natural|length|column|random" help:"What to sort by; natural puts file2 before file10."`
+	Direction     string  `default:"asc" options:"asc|desc" help:"Ascending or descending."`
+	CaseSensitive bool    `help:"Compare character codes, so that capitals come first."`
+	Unique        bool    `help:"Keep one of each line."`
+	Column        int     `default:"1" min:"1" help:"The field to sort by in column mode, counted from 1."`
+	Separator     string  `help:"What separates the fields; empty means whitespace."`
+	Seed          float64 `help:"In random mode, 0 gives a new order each time; any other number always gives the same one."`
+}
+
+func sortLines() text.Utility {
+	return text.Utility{
+		ID:          "line_sort",
+		Name:        "sort lines",
+		Description: "Sorts lines alphabetically, by number, in natural order, by length or by a column, or shuffles them.",
+		Tags:        []string{"alphabetize", "order", "sort list", "natural sort", "sort numbers"},
+		Aliases:     []string{"sort", "sort -n", "sort -V", "shuf"},
+		Examples:    []text.Example{{Input: "v10\nv9\nv1", Params: `{"mode":"natural"}`, Output: "v1\nv9\nv10"}},
+		Run: text.Func(func(in string, p sortParams) (string, error) {
+			lines, layout := plaintext.Split(in)
+			if p.Unique {
+				lines = plaintext.Distinct(lines, !p.CaseSensitive)
+			}
+			if p.Mode == "random" {
+				seeded.Shuffle(seeded.New(p.Seed), lines)
+			} else if p.sort(lines); p.Direction == "desc" {
+				slices.Reverse(lines)
+			}
+			return layout.Join(lines), nil
+		}),
+	}
+}
+
+func (p sortParams) sort(lines []string) {
+	keyOf, compare := p.textOrder()
+	type measured struct {
+		number     float64 // NaN if there is none
+		field, key string
+	}
+	switch p.Mode {
+	case "natural":
+		collationKey := plaintext.CollationKeys()
+		sortByKey(lines, func(line string) []naturalRun {
+			return naturalRuns(plaintext.LowerIf(!p.CaseSensitive, line), collationKey)
+		}, func(a, b []naturalRun) int { return slices.CompareFunc(a, b, compareRuns) })
+	case "numeric", "length":
+		measure := leadingNumber
+		if p.Mode == "length" {
+			measure = func(line string) float64 { return float64(utf8.RuneCountInString(line)) }
+		}
+		// NaN compares below every number, so reversing the negatives puts it last.
+		sortByKey(lines, func(line string) measured { return measured{number: -measure(line), key: keyOf(line)} },
+			func(a, b measured) int { return cmp.Or(cmp.Compare(b.number, a.number), compare(a.key, b.key)) })
+	case "column":
+		sortByKey(lines, func(line string) measured {
+			field := p.field(line)
+			return measured{leadingNumber(field), keyOf(field), keyOf(line)}
+		}, func(a, b measured) int {
+			order := cmp.Compare(a.number, b.number)
+			if math.IsNaN(a.number) || math.IsNaN(b.number) {
+				order = compare(a.field, b.field)
+			}
+			return cmp.Or(order, compare(a.key, b.key))
+		})
+	default:
+		sortByKey(lines, keyOf, compare)
+	}
+}
+
+func (p sortParams) textOrder() (keyOf func(string) string, compare func(a, b string) int) {
+	if p.CaseSensitive {
+		return func(s string) string { return s }, js.Compare
+	}
+	collationKey := plaintext.CollationKeys()
+	return func(s string) string { return collationKey(plaintext.Lower(s)) }, strings.Compare
+}
+
+func (p sortParams) field(line string) string {
+	var fields []string
+	if p.Separator == "" {
+		fields = js.Fields(line)
+	} else {
+		fields = strings.Split(line, plaintext.Unescape(p.Separator))
+	}
+	if p.Column > len(fields) {
+		return ""
+	}
+	return fields[p.Column-1]
+}
+
+// sortByKey sorts lines stably, working out each one's key once.
+func sortByKey[Key any](lines []string, keyOf func(string) Key, compare func(a, b Key) int) {
+	type keyed struct {
+		key   Key
+		line  string
+		index int
+	}
+	sorted := make([]keyed, len(lines))
+	for i, line := range lines {
+		sorted[i] = keyed{keyOf(line), line, i}
+	}
+	slices.SortFunc(sorted, func(a, b keyed) int { return cmp.Or(compare(a.key, b.key), a.index-b.index) })
+	for i := range sorted {
+		lines[i] = sorted[i].line
+	}
+}
+
+var numberPrefix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
+})
+
+func leadingNumber(s string) float64 {
+	if number := numberPrefix().FindString(js.Trim(s)); number != "" {
+		return js.ToNumber(number)
+	}
+	return math.NaN()
+}
+
+// A naturalRun is a run of digits, or of anything else.
+type naturalRun struct{ digits, key string }
+
+func naturalRuns(line string, keyOf func(string) string) []naturalRun {
+	var runs []naturalRun
+	for line != "" {
+		digits := plaintext.Leading(line, plaintext.IsDigit)
+		run := cmp.Or(digits, plaintext.Leading(line, func(r rune) bool { return !plaintext.IsDigit(r) }))
+		runs, line = append(runs, naturalRun{digits, keyOf(run)}), line[len(run):]
+	}
+	return runs
+}
+
+func compareRuns(a, b naturalRun) int {
+	if a.digits == "" || b.digits == "" {
+		return strings.Compare(a.key, b.key)
+	}
+	x, y := strings.TrimLeft(a.digits, "0"), strings.TrimLeft(b.digits, "0")
+	return cmp.Or(len(x)-len(y), strings.Compare(x, y), len(a.digits)-len(b.digits))
+}
