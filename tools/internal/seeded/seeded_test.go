@@ -11,7 +11,7 @@ func TestSeedsAreWholeNumbersModulo32Bits(t *testing.T) {
 }
 
 func TestNoSeedDoesNotRepeat(t *testing.T) {
-	if string(New(0).Bytes(16)) == string(New(0).Bytes(16)) {
+	if a, b := New(0), New(0); string(a.Bytes(16)) == string(b.Bytes(16)) {
 		t.Error("two unseeded sources gave the same bytes")
 	}
 }

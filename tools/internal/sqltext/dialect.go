@@ -26,6 +26,8 @@ type dialect struct {
 	hashComments, nestedComments bool
 	bracketNames, dashedNames    bool
 	tripleQuotes                 bool
+	// angleTypes allows types such as ARRAY<INT64>.
+	angleTypes bool
 	// freeOperators lets any run of operator characters be an operator.
 	freeOperators bool
 }
@@ -41,8 +43,8 @@ func loadDialect(name string) (*dialect, error) {
 		"mariadb":     {escaping: `'"`, nameMarks: "$", hashComments: true},
 		"postgresql":  {nameMarks: "$", nestedComments: true, freeOperators: true},
 		"sqlite":      {nameMarks: "$", bracketNames: true},
-		"bigquery":    {escaping: `'"`, hashComments: true, dashedNames: true, tripleQuotes: true},
-		"spark":       {escaping: `'"`},
+		"bigquery":    {escaping: `'"`, hashComments: true, dashedNames: true, tripleQuotes: true, angleTypes: true},
+		"spark":       {escaping: `'"`, angleTypes: true},
 		"transactsql": {nameMarks: "#@$", bracketNames: true, nestedComments: true},
 	}[name]
 	d.phrases = map[string]kind{

@@ -92,6 +92,14 @@ func (p *printer) attach(s string) {
 	p.write(s)
 }
 
+// separate writes a comma or semicolon, which is not indented if a comment has pushed it to the next line.
+func (p *printer) separate(s string) {
+	level := p.level
+	p.level = 0
+	p.attach(s)
+	p.level = level
+}
+
 func (p *printer) stayOnLine() {
 	if !p.firm {
 		p.breaks = 0
@@ -123,12 +131,12 @@ func (p *printer) print(tokens []token) int {
 	case lineComment, blockComment:
 		p.comment(t)
 	case comma:
-		if p.attach(","); !p.inline && !p.block().inLimit {
+		if p.separate(","); !p.inline && !p.block().inLimit {
 			p.newLine()
 		}
 	case semicolon:
 		p.stayOnLine()
-		p.attach(";")
+		p.separate(";")
 		p.level, p.breaks, p.firm = p.block().base, 1+p.LinesBetweenQueries, true
 		p.block().inLimit = false
 	case dot, operator:

@@ -218,6 +218,11 @@ func (d *dialect) word(s string, n int) (best kind, length int) {
 		}
 		return plain, n + quoted
 	}
+	if d.angleTypes && strings.HasPrefix(s[n:], "<") && (phrase == "ARRAY" || phrase == "STRUCT" || phrase == "MAP") {
+		if parameters := angleLength(s[n:]); parameters > 0 {
+			return dataType, n + parameters
+		}
+	}
 	length = n
 	for k := d.phrases[phrase]; k != plain; k = d.phrases[phrase] {
 		if k != partial && (k >= best || k == command && best == clause) {
@@ -228,6 +233,25 @@ func (d *dialect) word(s string, n int) (best kind, length int) {
 		phrase += " " + strings.ToUpper(s[start:n])
 	}
 	return best, length
+}
+
+// angleLength returns the length of the type parameters that s starts with, or 0 if its < is a comparison.
+func angleLength(s string) int {
+	const longest = 4096
+	depth := 0
+	for i, r := range s[:min(len(s), longest)] {
+		switch {
+		case r == '<':
+			depth++
+		case r == '>':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case !isWordPart(r) && !js.IsSpace(r) && !strings.ContainsRune(",:()", r):
+			return 0
+		}
+	}
+	return 0
 }
 
 // parameterLength measures a placeholder or variable such as ?, ?1, $1, :name, @@name or @'name'.
@@ -288,7 +312,7 @@ func settle(tokens []token) []token {
 		switch {
 		case before.kind == dot || after.kind == dot || alias || t.kind == function && !called:
 			tokens[i].kind = plain
-		case t.kind == dataType && after.source == "[":
+		case t.kind == dataType && after.source == "[" && !strings.Contains(t.source, " "): // a space would precede a field's type, and its name must keep its case
 			tokens[i].kind = arrayType
 		case called && t.is("SET") && i+2 < len(tokens) && tokens[i+2].source[0] == '\'', // MySQL's column type
 			called && t.is("VALUES") && before.kind == operator,

@@ -56,7 +56,7 @@ func writeBytes(data []byte, form string) string {
 	case form == "base64url":
 		return base64.RawURLEncoding.EncodeToString(data)
 	case form == "decimal":
-		return strings.Trim(fmt.Sprint(data), "[]")
+		return strings.Trim(fmt.Sprintf("%d", data), "[]")
 	case form == "c-array" && len(data) > 0:
 		return fmt.Sprintf("uint8_t data[%d] = { %s };", len(data), strings.ReplaceAll(fmt.Sprintf("% #x", data), " ", ", "))
 	}
