@@ -1,0 +1,99 @@
+package dataformats
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/htmlmd"
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+type htmlTableParams struct {
+	TableIndex int    `default:"0" help:"Which table, from 0, counting nested ones; -1 is the last."`
+	Delimiter  string `default:"," help:"What separates cells, such as ; or \\t."`
+}
+
+func htmlTableToCSV() text.Utility {
+	return text.Utility{
+		ID:          "html_table_to_csv",
+		Name:        "html table to csv",
+		Description: "Extracts a table from a web page or an HTML fragment as CSV.",
+		Tags:        []string{"html", "table", "csv", "tsv", "scrape", "extract", "convert"},
+		Examples:    []text.Example{{Input: "<table><tr><th colspan=2>Q1<tr><td>3<td><b>1,200</b></table>", Output: "Q1,Q1\n3,\"1,200\""}},
+		Run:         text.Func(convertHTMLTable),
+	}
+}
+
+func convertHTMLTable(in string, p htmlTableParams) (string, error) {
+	if isBlank(in) {
+		return "", nil
+	}
+	page, err := html.Parse(strings.NewReader(in))
+	if err != nil {
+		return "", fmt.Errorf("the HTML cannot be read (%w)", err)
+	}
+	var tables []*html.Node
+	for n := range page.Descendants() {
+		if n.Type == html.ElementNode && n.DataAtom == atom.Table {
+			tables = append(tables, n)
+		}
+	}
+	if len(tables) == 0 {
+		return "", errors.New("the input has no <table> element")
+	}
+	if p.TableIndex < -len(tables) || p.TableIndex >= len(tables) {
+		return "", fmt.Errorf("tableIndex %d is out of range: the tables are numbered 0 to %d", p.TableIndex, len(tables)-1)
+	}
+	var rows [][]string
+	size := 0
+	for _, cells := range htmlmd.TableCells(tables[(p.TableIndex+len(tables))%len(tables)]) {
+		var row []string
+		for _, cell := range cells {
+			content, span := htmlCellText(cell), htmlmd.Span(cell, "colspan")
+			size += span * (len(content) + 1)
+			if err := text.CheckSize(size); err != nil {
+				return "", err
+			}
+			row = append(row, slices.Repeat([]string{content}, span)...)
+		}
+		rows = append(rows, row)
+	}
+	return writeCSV(rows, p.Delimiter)
+}
+
+func htmlCellText(cell *html.Node) string {
+	// The parser leaves no NUL in text, so one can mark each <br>.
+	lines := strings.Split(htmlmd.Text(cell, "\x00"), "\x00")
+	for i, line := range lines {
+		lines[i] = strings.Join(js.Fields(line), " ")
+	}
+	return js.Trim(strings.Join(lines, "\n"))
+}
+
+func htmlToMarkdown() text.Utility {
+	type params struct {
+		HeadingStyle   string `default:"atx" options:"atx|setext" help:"Mark headings with # (atx), or underline the first two levels (setext)."`
+		BulletMarker   string `default:"-" options:"-|*|+" help:"What starts an item of a list."`
+		CodeBlockStyle string `default:"fenced" options:"fenced|indented" help:"Put code between fences, or indent it by four spaces."`
+	}
+	return text.Utility{
+		ID:          "html_to_markdown",
+		Name:        "html to markdown",
+		Description: "Converts HTML to Markdown, leaving out scripts and styles.",
+		Tags:        []string{"html", "markdown", "md", "convert", "web page", "turndown"},
+		Examples:    []text.Example{{Input: "<h2>Tea</h2><p>Serve <em>hot</em>.</p>", Output: "## Tea\n\nServe _hot_."}},
+		Run: text.Func(func(in string, p params) (string, error) {
+			return htmlmd.Convert(trimBOM(in), htmlmd.Options{
+				Setext:       p.HeadingStyle == "setext",
+				Bullet:       p.BulletMarker,
+				IndentedCode: p.CodeBlockStyle == "indented",
+			})
+		}),
+	}
+}

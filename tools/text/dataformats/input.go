@@ -1,0 +1,139 @@
+package dataformats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/plaintext"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+var errTooDeep = errors.New("the input nests deeper than 10,000 levels")
+
+func trimBOM(s string) string { return strings.TrimPrefix(s, "\uFEFF") }
+
+func isBlank(s string) bool { return strings.TrimLeftFunc(s, js.IsSpace) == "" }
+
+// isBlankValue avoids printing a JSON value only to learn that it is not blank.
+func isBlankValue(v text.Value) bool { return v.Type() != text.JSON && isBlank(v.Text()) }
+
+// fromJSON makes a Runner of a function of parsed JSON. Blank input gives "".
+func fromJSON[P any](run func(js.Value, P) (string, error)) text.Runner {
+	return text.Func(func(in text.Value, p P) (string, error) {
+		if isBlankValue(in) {
+			return "", nil
+		}
+		root, err := in.JSON()
+		if err != nil {
+			return "", err
+		}
+		return run(root, p)
+	})
+}
+
+// fromObject is [fromJSON] for a function that needs an object at the root.
+func fromObject[P any](run func(*js.Object, P) (string, error)) text.Runner {
+	return fromJSON(func(root js.Value, p P) (string, error) {
+		object, ok := root.(*js.Object)
+		if !ok {
+			return "", fmt.Errorf("the input must be a JSON object, but it is %s", js.Describe(root))
+		}
+		return run(object, p)
+	})
+}
+
+// typeName returns v's type as JSON Schema names it.
+func typeName(v js.Value) string {
+	switch v := v.(type) {
+	case js.Bool:
+		return "boolean"
+	case js.BigInt:
+		return "integer"
+	case js.Number:
+		if float64(v) == math.Trunc(float64(v)) {
+			return "integer"
+		}
+		return "number"
+	case js.String:
+		return "string"
+	case js.Array:
+		return "array"
+	case *js.Object:
+		return "object"
+	}
+	return "null"
+}
+
+// cellText is v in a format that writes null as nothing.
+func cellText(v js.Value) string {
+	if v == nil || v == (js.Null{}) {
+		return ""
+	}
+	return js.Text(v)
+}
+
+// jsonNumber reads s if the whole of it is a number in JSON's grammar, within the range of a float64.
+func jsonNumber(s string) (js.Value, bool) {
+	digits := strings.TrimPrefix(s, "-")
+	if digits == "" || !plaintext.IsDigit(rune(digits[0])) || strings.Trim(s, "0123456789+-.eE") != "" {
+		return nil, false
+	}
+	v, err := js.Parse(s)
+	f, _ := js.Float(v)
+	return v, err == nil && !math.IsInf(f, 0)
+}
+
+var decimalPattern = lazyPattern(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// splitWords cuts s at anything but letters and numbers, and before a capital that follows a small letter or a number.
+func splitWords(s string) []string {
+	var words []string
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !isWordRune(r) }) {
+		start, previous := 0, ' '
+		for i, r := range run {
+			if unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsNumber(previous)) {
+				words, start = append(words, run[start:i]), i
+			}
+			previous = r
+		}
+		words = append(words, run[start:])
+	}
+	return words
+}
+
+// A namer makes names unique. It holds, for each name given out, the last number that was tried after it.
+type namer map[string]int
+
+// claim returns name, or for a repeat the name, joint and first free number from 2.
+func (n namer) claim(name, joint string, ignoreCase bool) string {
+	base, unique := plaintext.LowerIf(ignoreCase, name), name
+	for n[plaintext.LowerIf(ignoreCase, unique)] > 0 {
+		n[base]++
+		unique = name + joint + strconv.Itoa(n[base])
+	}
+	n[plaintext.LowerIf(ignoreCase, unique)] = 1
+	return unique
+}
+
+// gather gives object a member, gathering those of one key in an array.
+func gather(object *js.Object, key string, value js.Value, alwaysArray bool) {
+	if earlier := object.Get(key); earlier != nil {
+		value = append(asList(earlier), value)
+	} else if alwaysArray {
+		value = js.Array{value}
+	}
+	object.Set(key, value)
+}

@@ -1,0 +1,224 @@
+package dataformats
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/plaintext"
+	"github.com/glovebox-mcp/glovebox/tools/internal/table"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+// A csvStyle is one of the ways in which the CSV utilities read a table.
+type csvStyle struct {
+	// delimiter reads the parameter of that name.
+	delimiter func(string) string
+	skips     func(table.Row) bool
+	// score rates a delimiter by which even of rows rows are as wide as the first.
+	score      func(width, even, rows int) float64
+	sampleRows int
+}
+
+// recordStyle takes delimiters by name, skips lines of whitespace, and prefers rows of one width.
+func recordStyle() csvStyle {
+	return csvStyle{
+		delimiter: namedDelimiter,
+		skips:     func(r table.Row) bool { return len(r.Cells) == 1 && !r.Quoted[0] && isBlank(r.Cells[0]) },
+		score: func(width, even, rows int) float64 {
+			if even == rows {
+				return float64(width) + math.MaxInt32
+			}
+			return float64(width)
+		},
+		sampleRows: 20,
+	}
+}
+
+// gridStyle skips only empty lines, and prefers the most rows as wide as the first.
+func gridStyle() csvStyle {
+	return csvStyle{
+		delimiter:  plaintext.Unescape,
+		skips:      table.Row.IsEmptyLine,
+		score:      func(width, even, rows int) float64 { return 100*float64(even)/float64(rows) + float64(min(width, 50)) },
+		sampleRows: 10_000,
+	}
+}
+
+func namedDelimiter(param string) string {
+	switch strings.ToLower(js.Trim(param)) {
+	case "tab":
+		return "\t"
+	case "comma":
+		return ","
+	case "semicolon", "semi":
+		return ";"
+	case "pipe":
+		return "|"
+	case "space":
+		return " "
+	case "colon":
+		return ":"
+	}
+	return plaintext.UnescapeWithNUL(param)
+}
+
+func checkDelimiter(delimiter string) error {
+	if strings.ContainsAny(delimiter, "\"\r\n") {
+		return errors.New("a delimiter cannot hold a double quote or a line break: choose another, such as a comma")
+	}
+	return nil
+}
+
+func (c csvStyle) detect(source string) string {
+	best, bestScore := ",", 0.0
+	for _, delimiter := range []string{",", "\t", ";", "|"} {
+		width, even, rows := 0, 0, 0
+		for row, err := range table.NewTextReader(source, delimiter).Rows() {
+			if err != nil || rows == c.sampleRows || width == 1 {
+				break
+			}
+			if c.skips(row) {
+				continue
+			}
+			if rows++; rows == 1 {
+				width = len(row.Cells)
+			}
+			if len(row.Cells) == width {
+				even++
+			}
+		}
+		if width > 1 && c.score(width, even, rows) > bestScore {
+			best, bestScore = delimiter, c.score(width, even, rows)
+		}
+	}
+	return best
+}
+
+// A sheet is delimited text that is known to parse. Its rows are parsed again for
+// each pass over them, so that a large file costs no memory beyond its own text.
+type sheet struct {
+	source, delimiter string
+	skips             func(table.Row) bool
+	// keepGaps makes rows of the skipped lines that lie between other rows.
+	keepGaps bool
+
+	first         []string
+	width, height int
+	lines         int // rows, were the gaps kept
+	breaks, crlfs int
+}
+
+// read checks and measures source. Blank text has no rows.
+func (c csvStyle) read(source, delimiterParam string) (*sheet, error) {
+	s := &sheet{skips: c.skips, delimiter: ","}
+	if isBlank(source) {
+		return s, nil
+	}
+	delimiter := c.delimiter(delimiterParam)
+	if strings.EqualFold(js.Trim(delimiter), "auto") {
+		delimiter = ""
+	}
+	reader := table.NewTextReader(source, delimiter)
+	if delimiter == "" && !reader.Declared {
+		reader.Delimiter = c.detect(source)
+	}
+	s.source, s.delimiter = source, reader.Delimiter
+	if err := checkDelimiter(s.delimiter); err != nil {
+		return nil, err
+	}
+	gap := 0
+	for row, err := range reader.Rows() {
+		if err != nil {
+			return nil, err
+		}
+		s.breaks += min(len(row.End), 1)
+		s.crlfs += len(row.End) / len("\r\n")
+		if c.skips(row) {
+			gap++
+			continue
+		}
+		if s.height++; s.height == 1 {
+			s.first, gap = slices.Clone(row.Cells), 0
+		}
+		s.width, s.lines, gap = max(s.width, len(row.Cells)), s.lines+gap+1, 0
+	}
+	return s, nil
+}
+
+// rows yields each row with its number, from 0.
+func (s *sheet) rows() iter.Seq2[int, table.Row] {
+	return func(yield func(int, table.Row) bool) {
+		n := 0
+		for row := range table.NewTextReader(s.source, s.delimiter).Rows() {
+			if s.skips(row) && (!s.keepGaps || n == 0 || n == s.lines) {
+				continue
+			}
+			if !yield(n, row) {
+				return
+			}
+			n++
+		}
+	}
+}
+
+// usualEnding is the line break that at least half of the rows have.
+func (s *sheet) usualEnding() string { return ending(s.crlfs > 0 && 2*s.crlfs >= s.breaks) }
+
+func ending(crlf bool) string {
+	if crlf {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// rewrite writes each edited row with the sheet's delimiter, line breaks and final newline.
+func (s *sheet) rewrite(edit func(n int, cells []string) []string) (string, error) {
+	var out strings.Builder
+	eol := ending(strings.Contains(s.source, "\r\n"))
+	for n, row := range s.rows() {
+		if n > 0 {
+			out.WriteString(eol)
+		}
+		table.WriteCSVRow(&out, edit(n, row.Cells), s.delimiter)
+		if err := text.CheckSize(out.Len()); err != nil {
+			return "", err
+		}
+	}
+	if strings.HasSuffix(s.source, "\n") || strings.HasSuffix(s.source, "\r") {
+		out.WriteString(eol)
+	}
+	return out.String(), nil
+}
+
+// field spells a cell for another table. A blank keeps its quotes, which tell it from a missing value.
+func field(row table.Row, column int, delimiter string) string {
+	cell := row.Cells[column]
+	if table.NeedsQuotes(cell, delimiter) || row.Quoted[column] && isBlank(cell) {
+		return table.Quote(cell)
+	}
+	return cell
+}
+
+func placeholderName(column int) string { return "column_" + strconv.Itoa(column+1) }
+
+// writeCSV joins rows with LF, filling the short ones.
+func writeCSV(rows [][]string, delimiterParam string) (string, error) {
+	delimiter, width := cmp.Or(plaintext.Unescape(delimiterParam), ","), table.Width(rows)
+	var out strings.Builder
+	for i, row := range rows {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		table.WriteCSVRow(&out, append(row, make([]string, width-len(row))...), delimiter)
+		if err := text.CheckSize(out.Len()); err != nil {
+			return "", err
+		}
+	}
+	return out.String(), checkDelimiter(delimiter)
+}

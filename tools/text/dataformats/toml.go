@@ -1,0 +1,221 @@
+package dataformats
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+func tomlToJSON() text.Utility {
+	return text.Utility{
+		ID:          "toml_to_json",
+		Name:        "toml to json",
+		Description: "Converts TOML to JSON, keeping the order of its keys.",
+		Tags:        []string{"toml", "json", "convert", "parse", "config", "cargo", "pyproject"},
+		Examples:    []text.Example{{Input: "[[crate]]\npacked = 2024-02-29", Params: `{"indent":0}`, Output: `{"crate":[{"packed":"2024-02-29"}]}`}},
+		Run:         text.Func(convertTOML),
+	}
+}
+
+// convertTOML reads twice: the decoder knows TOML's rules, but only the parser keeps the order of keys.
+func convertTOML(in string, p indentParams) (string, error) {
+	source := []byte(trimBOM(in))
+	if err := toml.Unmarshal(source, new(map[string]any)); err != nil {
+		problem := strings.TrimPrefix(err.Error(), "toml: ")
+		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, column := located.Position()
+			problem += fmt.Sprintf(" at line %d, column %d", line, column)
+		}
+		return "", fmt.Errorf("the input is not valid TOML (%s)", problem)
+	}
+	root := js.NewObject()
+	var parser unstable.Parser
+	parser.Reset(source)
+	for current := root; parser.NextExpression(); {
+		n := parser.Expression()
+		if n.Kind == unstable.KeyValue {
+			setTOMLPair(current, n)
+			continue
+		}
+		parent, key := tomlParent(root, n)
+		if n.Kind == unstable.ArrayTable {
+			earlier, _ := parent.Get(key).(js.Array)
+			parent.Set(key, append(earlier, js.NewObject()))
+		}
+		current = tomlTable(parent, key)
+	}
+	return printJSON(root, p.Indent)
+}
+
+// tomlTable returns the table at key, or the last of an array of them, making it if need be.
+func tomlTable(parent *js.Object, key string) *js.Object {
+	if parent.Get(key) == nil {
+		parent.Set(key, js.NewObject())
+	}
+	tables := asList(parent.Get(key))
+	last, _ := tables[len(tables)-1].(*js.Object)
+	return last
+}
+
+// tomlParent follows all but the last part of n's dotted key.
+func tomlParent(from *js.Object, n *unstable.Node) (parent *js.Object, key string) {
+	for parts := n.Key(); parts.Next(); {
+		if key = string(parts.Node().Data); !parts.IsLast() {
+			from = tomlTable(from, key)
+		}
+	}
+	return from, key
+}
+
+func setTOMLPair(object *js.Object, pair *unstable.Node) {
+	parent, key := tomlParent(object, pair)
+	parent.Set(key, tomlValue(pair.Value()))
+}
+
+var tomlTimePattern = lazyPattern(`^(?:(.{10}).)?(\d\d:\d\d)(:\d\d)?(?:\.(\d+))?(.*)`)
+
+func tomlValue(n *unstable.Node) js.Value {
+	switch data := string(n.Data); n.Kind {
+	case unstable.Array:
+		array := js.Array{}
+		for items := n.Children(); items.Next(); {
+			array = append(array, tomlValue(items.Node()))
+		}
+		return array
+	case unstable.InlineTable:
+		object := js.NewObject()
+		for pairs := n.Children(); pairs.Next(); {
+			setTOMLPair(object, pairs.Node())
+		}
+		return object
+	case unstable.Bool:
+		return js.Bool(data == "true")
+	case unstable.Integer, unstable.Float:
+		return numberInAnyBase(strings.ReplaceAll(data, "_", ""))
+	case unstable.LocalTime, unstable.LocalDateTime, unstable.DateTime:
+		// JavaScript's toISOString always gives milliseconds.
+		part := tomlTimePattern().FindStringSubmatch(strings.ToUpper(data))
+		return js.String(strings.TrimPrefix(part[1]+"T", "T") + part[2] + cmp.Or(part[3], ":00") + "." + (part[4] + "000")[:3] + part[5])
+	default:
+		return js.String(data)
+	}
+}
+
+func jsonToTOML() text.Utility {
+	return text.Utility{
+		ID:          "json_to_toml",
+		Name:        "json to toml",
+		Description: "Converts a JSON object to TOML. A null is an error, since TOML has none.",
+		Tags:        []string{"json", "toml", "convert", "config", "cargo", "pyproject"},
+		Examples:    []text.Example{{Input: `{"mail":{"ports":[25,587]},"on":true}`, Output: "on = true\n\n[mail]\nports = [ 25, 587 ]\n"}},
+		Run: fromObject(func(root *js.Object, _ text.NoParams) (string, error) {
+			var w tomlWriter
+			if w.table(root, "", ""); !strings.HasSuffix(w.buffer.String(), "\n") {
+				w.write("\n")
+			}
+			return w.result()
+		}),
+	}
+}
+
+// A tomlWriter follows the layout of the smol-toml library.
+type tomlWriter struct{ output }
+
+func tomlString(s string) string { return strings.ReplaceAll(js.Quote(s), "\x7f", `\u007f`) }
+
+var tomlBareKeyPattern = lazyPattern(`^[\w-]+$`)
+
+func tomlKey(key string) string {
+	if tomlBareKeyPattern().MatchString(key) {
+		return key
+	}
+	return tomlString(key)
+}
+
+// isTOMLSection reports whether v is an object or an array of nothing else.
+func isTOMLSection(v js.Value) bool {
+	items := asList(v)
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item js.Value) bool { return typeName(item) != "object" })
+}
+
+// table writes object, whose keys follow prefix. The header is left out where the sections inside imply it.
+func (w *tomlWriter) table(object *js.Object, prefix, header string) {
+	var pairs, sections []string
+	for key, value := range object.All() {
+		if isTOMLSection(value) {
+			sections = append(sections, key)
+		} else {
+			pairs = append(pairs, key)
+		}
+	}
+	if header != "" && len(pairs) > 0 {
+		w.write(header, "\n")
+	} else if len(sections) == 0 {
+		w.write(header)
+	}
+	for _, key := range pairs {
+		w.write(tomlKey(key), " = ")
+		w.inline(object.Get(key), prefix+key)
+		w.write("\n")
+	}
+	started := len(pairs) > 0
+	for _, key := range sections {
+		path := prefix + tomlKey(key)
+		for _, item := range asList(object.Get(key)) {
+			if started {
+				w.write("\n")
+			}
+			child, _ := item.(*js.Object)
+			if started = true; typeName(object.Get(key)) == "object" {
+				w.table(child, path+".", "["+path+"]")
+			} else {
+				w.write("[[", path, "]]\n")
+				w.table(child, path+".", "")
+			}
+		}
+	}
+}
+
+func (w *tomlWriter) inline(v js.Value, path string) {
+	separator := " "
+	switch v := v.(type) {
+	case js.Null:
+		w.fail(fmt.Errorf("TOML has no null: remove or replace the one in %q", path))
+	case js.String:
+		w.write(tomlString(string(v)))
+	case js.Array:
+		w.write("[")
+		for _, item := range v {
+			w.write(separator)
+			w.inline(item, path)
+			separator = ", "
+		}
+		w.write(strings.Repeat(" ", min(len(v), 1)), "]")
+	case *js.Object:
+		w.write("{")
+		for key, member := range v.All() {
+			w.write(separator, tomlKey(key), " = ")
+			w.inline(member, path)
+			separator = ", "
+		}
+		w.write(strings.Repeat(" ", min(v.Len(), 1)), "}")
+	default:
+		spelled := js.Compact(v)
+		if spelled == "null" {
+			w.fail(fmt.Errorf("a number in %q is too large for TOML: write it as a string", path))
+		}
+		if _, err := strconv.ParseInt(spelled, 10, 64); errors.Is(err, strconv.ErrRange) && !strings.ContainsAny(spelled, ".e") {
+			spelled += ".0" // TOML's integers have 64 bits
+		}
+		w.write(spelled)
+	}
+}

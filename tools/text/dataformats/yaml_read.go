@@ -1,0 +1,147 @@
+package dataformats
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+)
+
+type yamlToJSONParams struct {
+	Indent       int  `default:"2" min:"0" max:"10" help:"Spaces for each level; 0 keeps it on one line."`
+	AllDocuments bool `help:"Return an array of documents even if there is only one."`
+}
+
+func yamlToJSON() text.Utility {
+	return text.Utility{
+		ID:          "yaml_to_json",
+		Name:        "yaml to json",
+		Description: "Converts YAML 1.2 to JSON. Aliases are resolved; yes, no and dates stay text, and << is an ordinary key.",
+		Tags:        []string{"yaml", "yml", "json", "convert", "parse", "config", "kubernetes"},
+		Examples:    []text.Example{{Input: "country: NO\nports: [80, 0x1BB]", Params: `{"indent":0}`, Output: `{"country":"NO","ports":[80,443]}`}},
+		Run:         text.Func(convertYAML),
+	}
+}
+
+var yamlVersionPattern = lazyPattern(`(?m)^%YAML 1\.2\b`)
+
+func convertYAML(in string, p yamlToJSONParams) (string, error) {
+	if isBlank(in) {
+		return "", nil
+	}
+	if strings.Contains(in, "%YAML") { // the parser admits only the older number
+		in = yamlVersionPattern().ReplaceAllLiteralString(in, "%YAML 1.1")
+	}
+	documents := js.Array{}
+	for decoder := yaml.NewDecoder(strings.NewReader(in)); ; {
+		var node yaml.Node
+		var document js.Value
+		err := decoder.Decode(&node)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err == nil {
+			document, err = yamlAnchors{}.value(node.Content[0])
+		}
+		if err != nil {
+			return "", fmt.Errorf("the input is not valid YAML (%s)", strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		documents = append(documents, document)
+	}
+	switch {
+	case p.AllDocuments || len(documents) > 1:
+		return printJSON(documents, p.Indent)
+	case len(documents) == 0:
+		return "null", nil
+	}
+	return printJSON(documents[0], p.Indent)
+}
+
+// yamlAnchors holds the value of each finished anchor. Aliases share it, so only printing, which is bounded, expands them.
+type yamlAnchors map[*yaml.Node]js.Value
+
+func (a yamlAnchors) value(n *yaml.Node) (v js.Value, err error) {
+	switch n.Kind {
+	case yaml.AliasNode:
+		if v = a[n.Alias]; v == nil {
+			err = fmt.Errorf("line %d: the alias *%s is circular", n.Line, n.Value)
+		}
+	case yaml.SequenceNode:
+		array := make(js.Array, len(n.Content))
+		for i := 0; i < len(array) && err == nil; i++ {
+			array[i], err = a.value(n.Content[i])
+		}
+		v = array
+	case yaml.MappingNode:
+		v, err = a.mapping(n)
+	default:
+		v = yamlScalar(n)
+	}
+	if n.Anchor != "" {
+		a[n] = v
+	}
+	return v, err
+}
+
+func (a yamlAnchors) mapping(n *yaml.Node) (js.Value, error) {
+	object := js.NewObject()
+	for pair := range slices.Chunk(n.Content, 2) {
+		key, err := a.value(pair[0])
+		if err != nil {
+			return nil, err
+		}
+		var name string
+		if !js.IsContainer(key) {
+			name = cellText(key)
+		} else if name, err = printJSON(key, 0); err != nil {
+			return nil, err
+		}
+		if object.Get(name) != nil {
+			return nil, fmt.Errorf("line %d: duplicate key %q", pair[0].Line, name)
+		}
+		value, err := a.value(pair[1])
+		if err != nil {
+			return nil, err
+		}
+		object.Set(name, value)
+	}
+	return object, nil
+}
+
+func yamlScalar(n *yaml.Node) js.Value {
+	tagged := n.Style&yaml.TaggedStyle != 0
+	if n.Style == 0 || tagged && slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, n.Tag) {
+		return coreScalar(n.Value)
+	}
+	return js.String(n.Value)
+}
+
+var (
+	yamlPrefixedPattern  = lazyPattern(`^(0o[0-7]+|0x[[:xdigit:]]+)$`)
+	yamlNonFinitePattern = lazyPattern(`^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
+)
+
+// coreScalar resolves a plain scalar by YAML 1.2's core schema, where the library would apply parts of 1.1.
+func coreScalar(s string) js.Value {
+	switch s {
+	case "", "~", "null", "Null", "NULL":
+		return js.Null{}
+	case "true", "True", "TRUE":
+		return js.Bool(true)
+	case "false", "False", "FALSE":
+		return js.Bool(false)
+	}
+	switch {
+	case !strings.ContainsAny(s[:1], "0123456789+-."):
+	case decimalPattern().MatchString(s) || yamlPrefixedPattern().MatchString(s):
+		return numberInAnyBase(s)
+	case yamlNonFinitePattern().MatchString(s):
+		return js.Null{} // JSON has no infinity or NaN
+	}
+	return js.String(s)
+}
