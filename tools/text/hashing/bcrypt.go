@@ -120,7 +120,7 @@ func bcryptVerify() text.Utility {
 		Tags:        []string{"bcrypt", "check password", "compare hash", "login", "htpasswd"},
 		Produces:    []text.Type{text.JSON},
 		Examples: []text.Example{{
-			Input: "U*U", Params: `{"hash":"$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW"}`,
+			Input: "U*U", Params: `{"hash":"$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW"}`,
 			Output: "{\n  \"match\": true,\n  \"algorithm\": \"2a\",\n  \"cost\": 5,\n  \"salt\": \"CCCCCCCCCCCCCCCCCCCCC.\",\n  \"reason\": \"\"\n}",
 		}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {

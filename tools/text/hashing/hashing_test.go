@@ -59,7 +59,7 @@ func TestResults(t *testing.T) {
 		{ID: "argon2_hash", Input: "a", Params: `{"salt":"short"}`, Error: "at least 8"},
 		{ID: "argon2_hash", Input: "a", Params: `{"memoryKiB":15,"parallelism":2}`, Error: "at least 16"},
 		{ID: "bcrypt_hash", Input: strings.Repeat("é", 37), Error: "74 bytes"},
-		{ID: "bcrypt_verify", Input: "U*V", Params: `{"hash":"$2y$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW"}`, Matches: `"match": false`},
+		{ID: "bcrypt_verify", Input: "U*V", Params: `{"hash":"$2y$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW"}`, Matches: `"match": false`},
 		{ID: "bcrypt_verify", Input: "a", Params: `{"hash":"$2a$05$short"}`, Error: "not a bcrypt hash"},
 	})
 }
@@ -95,7 +95,7 @@ func BenchmarkUtilities(b *testing.B) {
 	password := func(int) text.Value { return text.OfString("open sesame") }
 	texttest.Benchmark(b, Utilities(), map[string]texttest.Load{
 		"bcrypt_hash":   {Input: password},
-		"bcrypt_verify": {Input: password, Params: `{"hash":"$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW"}`},
+		"bcrypt_verify": {Input: password, Params: `{"hash":"$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW"}`},
 		"blake":         {Params: `{"algorithm":"BLAKE3-256"}`},
 		"hmac":          {Params: `{"key":"heron"}`},
 		"sha3":          {Params: `{"algorithm":"Keccak-384"}`},
