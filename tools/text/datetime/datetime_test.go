@@ -1,0 +1,36 @@
+package datetime
+
+import (
+	"testing"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/texttest"
+)
+
+func TestDeclarations(t *testing.T) { texttest.Declarations(t, Utilities()) }
+
+func TestResults(t *testing.T) {
+	const newYork = `{"to":"iso","timezone":"america/new_york"}`
+	texttest.Check(t, Utilities(), []texttest.Case{
+		{ID: "timestamp_convert", Input: "2024-11-03 01:30", Params: newYork, Want: "2024-11-03T01:30:00.000-04:00"},
+		{ID: "timestamp_convert", Input: "March 10, 2024 2:30 am", Params: newYork, Want: "2024-03-10T03:30:00.000-04:00"},
+		{ID: "timestamp_convert", Input: "Sun, 06 Nov 1994 08:49:37 GMT\nSun Nov  6 08:49:37 1994\n6 Nov 94 03:49:37 EST", Params: `{"to":"unix"}`, Want: "784111777\n784111777\n784111777"},
+		{ID: "timestamp_convert", Input: "621355968000000000\n25569.5", Params: `{"to":"unix"}`, Want: "0\n43200"},
+		{ID: "timestamp_convert", Input: "2023-02-29", Error: "exists"},
+		{ID: "timestamp_convert", Input: "0", Params: `{"timezone":"Mars"}`, Error: "unknown time zone"},
+		{ID: "date_format", Input: "2021-01-03T15:04:05Z", Params: `{"format":"%G-W%V-%u %e %-I%P %c %Z %q"}`, Want: "2020-W53-7  3 3pm Jan 3, 2021, 3:04:05 PM UTC %q"},
+		{ID: "date_format", Input: "2024-03-05", Params: `{"format":"dddd, Do MMMM z","locale":"de","timezone":"Europe/Berlin"}`, Want: "Dienstag, 5 März MEZ"},
+		{ID: "duration_humanize", Input: "-1 hr and 90 secs\nP1DT0.5S\n0", Params: `{"style":"colon"}`, Want: "-1:01:30\n1:00:00:00.500\n0:00"},
+		{ID: "duration_humanize", Input: "86401\n1.5\n0", Params: `{"style":"iso8601"}`, Want: "P1D\nPT1.5S\nPT0S"},
+		{ID: "duration_humanize", Input: "1:75", Error: "not a duration"},
+		{ID: "cron_describe", Input: "*/15 9-17 * * MON#2", Matches: `(?s)^Every 15 minutes, between 09:00 and 17:59, on the second Monday of the month\n.*hours 9 through 17`},
+		{ID: "cron_describe", Input: "60 * * * *", Error: "not a valid minute"},
+	})
+}
+
+func BenchmarkUtilities(b *testing.B) {
+	numbers := texttest.Load{Input: texttest.Numbered("", "17%08d\n", "")}
+	texttest.Benchmark(b, Utilities(), map[string]texttest.Load{
+		"cron_describe": {Input: texttest.Numbered("@daily\n", "# %d\n", "")},
+		"date_format":   numbers, "duration_humanize": numbers, "timestamp_convert": numbers,
+	})
+}
