@@ -56,18 +56,13 @@ func (g *Guard) locate(given string) (File, error) {
 	info, err := os.Lstat(path)
 	switch {
 	case err != nil && !g.policy.Open && policy.MayBeKey(path):
-		return File{}, KeyRefusal()
+		return File{}, tools.KeyRefusal()
 	case err != nil:
 		return File{}, g.explain(path, err)
 	case !info.IsDir() && !info.Mode().IsRegular():
 		return File{}, errNotRegular()
 	}
 	return g.fileOf(path, info), nil
-}
-
-// KeyRefusal is the answer for a name ending in .key that is not a Keynote presentation.
-func KeyRefusal() *tools.Error {
-	return tools.Errorf(tools.Denied, "a .key file may hold a private key, so only a Keynote presentation is read").WithHint("No flag allows others.")
 }
 
 func errNotRegular() error {

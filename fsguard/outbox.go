@@ -54,7 +54,7 @@ func (o *Outbox) aim(output string) error {
 	case o.file != "" && len(o.file) > maxName:
 		return tools.Errorf(tools.Limit, "the name is longer than %d bytes", maxName)
 	case o.file != "" && !o.guard.policy.Open && policy.MayBeKey(o.file):
-		return KeyRefusal()
+		return tools.KeyRefusal()
 	case o.file != "" && o.isInput(path):
 		return tools.Errorf(tools.Exists, "it is one of the inputs, which are never replaced").WithHint("Choose another name.")
 	case o.file != "" && exists && (!o.guard.policy.Overwrite || !info.Mode().IsRegular()):
@@ -91,6 +91,9 @@ type Place struct {
 	// named is set if the caller chose the folder.
 	named bool
 }
+
+// Folder returns the place's real path.
+func (p Place) Folder() string { return p.folder }
 
 // Place returns the folder for results made from input: the caller's, or else the input's own.
 func (o *Outbox) Place(input File) (Place, error) {

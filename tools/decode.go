@@ -29,7 +29,7 @@ func Decode[O any](given Options) (O, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
-		problems = append(problems, name+": "+UnknownOption(name, names))
+		problems = append(problems, name+": unknown option ("+nearest.Advice(name, names)+")")
 	}
 	if len(problems) > 0 {
 		return decoded, Errorf(InvalidOptions, "%s", strings.Join(problems, "; "))
@@ -42,17 +42,6 @@ func Decode[O any](given Options) (O, error) {
 		}
 	}
 	return decoded, nil
-}
-
-// UnknownOption words the refusal of name, offering the nearest of the known names, or else all of them.
-func UnknownOption(name string, known []string) string {
-	if near := nearest.Word(name, known); near != "" {
-		return "unknown option (did you mean " + near + "?)"
-	}
-	if len(known) == 0 {
-		return "unknown option (there are none)"
-	}
-	return "unknown option (there are " + strings.Join(known, ", ") + ")"
 }
 
 // fill takes the option's value out of unused and stores it, or else the default, in field.

@@ -92,3 +92,8 @@ func AsError(err error) *Error {
 	}
 	return Errorf(Failed, "%v", err)
 }
+
+// KeyRefusal is the answer for a name ending in .key that is not a Keynote presentation.
+func KeyRefusal() *Error {
+	return Errorf(Denied, "a .key file may hold a private key, so only a Keynote presentation is read").WithHint("No flag allows others.")
+}

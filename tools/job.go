@@ -36,8 +36,10 @@ type Job struct {
 type Input struct {
 	*io.SectionReader
 	// Name is the base name; for a folder's entry, the path from that folder's parent, with slashes.
-	Name    string
-	ModTime time.Time
+	Name string
+	// Location is where the user knows the file to be, for reports. It is "" for an input that is no file.
+	Location string
+	ModTime  time.Time
 	// Folder marks an entry that is itself a folder. It has no content.
 	Folder     bool
 	Executable bool

@@ -45,10 +45,13 @@ type Tool struct {
 	Keywords []string
 	Inputs   Inputs
 	Returns  Returns
-	// MayWrite marks a text or data tool that writes files under some options.
+	// Makes lists the extensions that its files can have, so that a chain is checked before it starts. Nil is unknown.
+	Makes []string
+	// MayWrite marks a tool that writes files under some options and none under others.
 	MayWrite bool
-	// Light marks a tool that takes moments, and so never waits behind a heavy job.
-	Light bool
+	// Light marks a tool that takes moments, and so never waits behind a heavy job. That holds
+	// for small inputs only, unless the tool Skims: reads little of a file, whatever its size.
+	Light, Skims bool
 	// Needs are in place before the tool runs. MayNeed are those it can ask for with [Job.Require].
 	Needs, MayNeed []Need
 	Aliases        []Alias
@@ -59,6 +62,12 @@ type Tool struct {
 // Writes reports whether a call can leave files behind.
 func (t *Tool) Writes() bool {
 	return t.MayWrite || t.Returns == ReturnsFile || t.Returns == ReturnsFiles
+}
+
+// A Step is a tool and the options for one run of it.
+type Step struct {
+	Tool    *Tool
+	Options Options
 }
 
 // Inputs says which files a tool takes. The zero value runs once for each file, of any type.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/nearest"
 )
 
 // A ParamsError lists every invalid parameter of a call.
@@ -55,6 +56,15 @@ func (u *Utility) Bind(given *js.Object) (Call, error) {
 		return call, &ParamsError{problems}
 	}
 	return call, nil
+}
+
+// ExplainUnknown advises a caller who gave a parameter that the utility does not have.
+func (u *Utility) ExplainUnknown(name string) string {
+	var known []string
+	for _, p := range u.Params() {
+		known = append(known, p.Name)
+	}
+	return nearest.Advice(name, known)
 }
 
 // resolve gives the default for a missing value, and for a blank where a blank means nothing.

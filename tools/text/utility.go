@@ -123,12 +123,14 @@ type Call struct {
 
 // Run coerces in to a type that the utility accepts, and runs it.
 func (c Call) Run(in Value) (Value, error) {
-	accepts := orString(c.utility.Accepts)
-	if !slices.Contains(accepts, in.Type()) {
-		in = in.coerce(accepts[0])
+	if !c.utility.Takes(in.Type()) {
+		in = in.coerce(orString(c.utility.Accepts)[0])
 	}
 	return c.utility.Run.call(in, c.params)
 }
+
+// Takes reports whether the utility accepts a type as it is.
+func (u *Utility) Takes(t Type) bool { return slices.Contains(orString(u.Accepts), t) }
 
 func orString(types []Type) []Type {
 	if len(types) == 0 {

@@ -49,3 +49,14 @@ func Distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// Advice is what to tell someone who typed an unknown name: the nearest known one, or else all of them.
+func Advice(word string, known []string) string {
+	if near := Word(word, known); near != "" {
+		return "did you mean " + near + "?"
+	}
+	if len(known) == 0 {
+		return "there are none"
+	}
+	return "there are " + strings.Join(known, ", ")
+}

@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// WorkerArgument is the only argument of a worker's command line.
+const WorkerArgument = "--worker"
+
 // Bounds on what a worker may send.
 const (
 	MaxMessage  = 256 << 20
@@ -53,11 +56,14 @@ type Job struct {
 	Scratch  string
 }
 
-// An Input is a range of one of the job's handles.
+// An Input is a range of one of the job's handles or, if Handle is 0, the bytes in Data.
 type Input struct {
-	Name               string
+	Name string
+	// Path is only for the worker to report. It can open nothing.
+	Path               string `json:",omitempty"`
 	Handle             int
 	Offset, Size       int64
+	Data               []byte `json:",omitempty"`
 	ModTime            time.Time
 	Folder, Executable bool
 	// OnlyIfZip is set for a name that both documents and private keys use.
