@@ -145,10 +145,10 @@ func (g *Guard) descend(at string, names []string, fuzzy bool) (path string, isL
 // lookalike returns the one entry of folder that looks like name, or else name itself.
 func (g *Guard) lookalike(folder, name string) (string, error) {
 	var matches []string
-	want := looksLike(name)
+	want := LooksLike(name)
 	entries, _ := g.entries(folder) // a folder that cannot be listed offers no match
 	for _, entry := range entries {
-		if looksLike(entry) == want && g.checkNames(filepath.Join(folder, entry)) == nil {
+		if LooksLike(entry) == want && g.checkNames(filepath.Join(folder, entry)) == nil {
 			matches = append(matches, entry)
 		}
 	}

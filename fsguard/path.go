@@ -63,8 +63,8 @@ func URI(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
-// looksLike folds the differences that a person cannot see or type: Unicode normal form and the kind of space.
-func looksLike(name string) string {
+// LooksLike folds the differences that a person cannot see or type: Unicode normal form and the kind of space.
+func LooksLike(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Zs, r) {
 			return ' '

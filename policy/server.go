@@ -23,10 +23,10 @@ func ForServer(flags Flags, wanted func(only []string, converter string) bool) (
 	p.Only = Words(pick("only", flags.Only).value)
 	p.Experimental = settings.Experimental != nil && *settings.Experimental
 
-	remember := true
+	remember, err := settings.Remembers()
 	limits := &p.Limits
 	err = errors.Join(
-		pick("memory", "").boolean(&remember),
+		err,
 		pick("experimental", onIf(flags.Experimental)).boolean(&p.Experimental),
 		pick("ignore-roots", onIf(flags.IgnoreRoots)).boolean(&p.IgnoreRoots),
 		pick("sandbox", flags.Sandbox).sandbox(&p.BestEffort),
@@ -41,7 +41,7 @@ func ForServer(flags Flags, wanted func(only []string, converter string) bool) (
 		return nil, err
 	}
 	limits.MaxMediaInput = max(limits.MaxMediaInput, defaultLimits().MaxMediaInput)
-	p.Memory = remember && !flags.NoMemory && (settings.Memory == nil || *settings.Memory)
+	p.Memory = remember && !flags.NoMemory
 
 	if err := p.findMachine(func(name string) bool { return wanted(p.Only, name) }); err != nil {
 		return nil, err

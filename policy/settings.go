@@ -20,6 +20,13 @@ type Settings struct {
 	Experimental *bool  `json:"experimental,omitempty"`
 }
 
+// Remembers reports whether both the settings and the environment let tool use be counted.
+func (s Settings) Remembers() (bool, error) {
+	remember := true
+	err := pick("memory", "").boolean(&remember)
+	return remember && (s.Memory == nil || *s.Memory), err
+}
+
 // SettingsDir returns the settings folder, which need not exist, or "" if the user has no home.
 func SettingsDir() string {
 	if dir := Variable("CONFIG_DIR"); dir != "" {

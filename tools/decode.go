@@ -161,3 +161,6 @@ func (o Option) choose(s string) (string, error) {
 	}
 	return "", fmt.Errorf("must be one of %s", strings.Join(o.choices, ", "))
 }
+
+// Nearest returns the known name that a misspelt one was probably meant to be, or "".
+func Nearest(name string, known []string) string { return nearest.Word(name, known) }

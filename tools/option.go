@@ -38,6 +38,29 @@ type Option struct {
 	index    []int
 }
 
+// Brief gives the option's choices or type, and its default, in a few words.
+func (o Option) Brief() string {
+	item := cmp.Or(o.Schema.Items, &o.Schema)
+	var choices []string
+	for _, choice := range item.Enum {
+		choices = append(choices, Scalar(choice))
+	}
+	for _, alternative := range item.AnyOf {
+		choices = append(choices, alternative.Type)
+	}
+	brief := cmp.Or(strings.Join(choices, "|"), item.Type)
+	if o.Schema.Items != nil {
+		brief = "list of " + brief
+	}
+	switch fallback := string(o.Schema.Default); {
+	case o.Required:
+		return brief + ", required"
+	case fallback != "" && fallback != `""` && fallback != "[]":
+		return brief + ", default " + Scalar(o.Schema.Default)
+	}
+	return brief
+}
+
 // An OptionValue is an option type that reads and checks its own values.
 type OptionValue interface {
 	// SetOption reads the caller's value, which is never null. [Scalar] gives its text.

@@ -64,6 +64,17 @@ func (t *Tool) Writes() bool {
 	return t.MayWrite || t.Returns == ReturnsFile || t.Returns == ReturnsFiles
 }
 
+// Converters names the outside programs that the tool cannot do without.
+func (t *Tool) Converters() []string {
+	names := []string{}
+	for _, need := range t.Needs {
+		if need.IsConverter() {
+			names = append(names, need.Name)
+		}
+	}
+	return names
+}
+
 // A Step is a tool and the options for one run of it.
 type Step struct {
 	Tool    *Tool
@@ -78,6 +89,8 @@ type Inputs struct {
 	Min, Max int
 	// Folders lets an input be a folder, which arrives as the files and folders in it.
 	Folders bool
+	// None marks a tool that takes no files.
+	None bool
 }
 
 // Together reports whether one run takes all the inputs.

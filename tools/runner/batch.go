@@ -41,11 +41,8 @@ type batch struct {
 
 // prepare makes every check that needs no worker.
 func (b *batch) prepare() error {
-	for i, step := range b.Steps {
-		_, err := step.Tool.Bind(step.Options)
-		if err = cmp.Or(b.runner.Missing(step.Tool), err); err != nil {
-			return b.inStep(i, err)
-		}
+	if err := b.runner.Check(b.Steps); err != nil {
+		return err
 	}
 	first := b.Steps[0].Tool
 	switch n := len(b.Inputs); {
@@ -139,7 +136,7 @@ func (b *batch) run(ctx context.Context) ([]Outcome, error) {
 			outcome.Notes, outcome.Warnings = b.notes, b.warnings
 		}
 		if err := b.finish(ctx, j, outcome); err != nil {
-			outcome.Err = b.inStep(last, j.blame(err))
+			outcome.Err = inStep(b.Steps, last, j.blame(err))
 		}
 		if b.Finished != nil {
 			b.mu.Lock()
@@ -212,10 +209,10 @@ func (j *job) blame(err error) error {
 }
 
 // inStep names the step of a chain at which err arose.
-func (b *batch) inStep(index int, err error) *tools.Error {
+func inStep(steps []tools.Step, index int, err error) *tools.Error {
 	failure := tools.AsError(err)
-	if len(b.Steps) > 1 {
-		failure.Message = fmt.Sprintf("step %d (%s): %s", index+1, b.Steps[index].Tool.Name, failure.Message)
+	if len(steps) > 1 {
+		failure.Message = fmt.Sprintf("step %d (%s): %s", index+1, steps[index].Tool.Name, failure.Message)
 	}
 	return failure
 }

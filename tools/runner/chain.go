@@ -30,7 +30,7 @@ func (b *batch) advance(ctx context.Context, index int) error {
 		j.progress(wire.Progress{Stage: "saving", Ratio: 1})
 	})
 	if ctx.Err() != nil {
-		return b.inStep(index, context.Cause(ctx))
+		return inStep(b.Steps, index, context.Cause(ctx))
 	}
 	b.sources = nil
 	for i, p := range products {
@@ -77,7 +77,7 @@ func (b *batch) checkSources(index int) error {
 		err = cmp.Or(err, b.admit(s, tool))
 	}
 	if err != nil {
-		return b.inStep(index, err)
+		return inStep(b.Steps, index, err)
 	}
 	return nil
 }

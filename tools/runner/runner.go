@@ -5,16 +5,21 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/glovebox-mcp/glovebox/fsguard"
 	"github.com/glovebox-mcp/glovebox/policy"
 	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
 )
 
 // A Runner runs calls under one policy. It is safe for concurrent use.
@@ -86,6 +91,34 @@ type Outcome struct {
 	Err *tools.Error
 }
 
+// Label names the inputs briefly.
+func (o Outcome) Label() string {
+	const shown = 5
+	var names []string
+	for _, input := range o.Inputs[:min(len(o.Inputs), shown)] {
+		names = append(names, sentence(filepath.Base(input)))
+	}
+	if len(o.Inputs) > shown {
+		names = append(names, fmt.Sprintf("%d more", len(o.Inputs)-shown))
+	}
+	return strings.Join(names, " + ")
+}
+
+// Summary says in one line what a run wrote. The outcome has at least one output.
+func (o Outcome) Summary() string {
+	first := o.Outputs[0]
+	if len(o.Outputs) == 1 {
+		return fmt.Sprintf("%s (%s) → %s (%s)", o.Label(), tools.Size(o.BytesIn), first.Path, tools.Size(first.Bytes))
+	}
+	folder := filepath.Dir(first.Path)
+	for _, output := range o.Outputs {
+		for !policy.Contains(folder, output.Path) && folder != filepath.Dir(folder) {
+			folder = filepath.Dir(folder)
+		}
+	}
+	return fmt.Sprintf("%s → %d files in %s", o.Label(), len(o.Outputs), folder)
+}
+
 // An Output is a published file.
 type Output struct {
 	Path  string          `json:"path"`
@@ -99,6 +132,9 @@ type Output struct {
 // Run runs a call, and returns an outcome for each run in the order of the inputs.
 // The error is for a call that could not begin; it is a *[tools.Error].
 func (r *Runner) Run(ctx context.Context, call Call) ([]Outcome, error) {
+	if len(call.Steps) == 1 && call.Steps[0].Tool.Name == findfiles.Name {
+		return r.findFiles(ctx, call)
+	}
 	b := &batch{Call: call, runner: r}
 	defer b.release()
 	if err := b.prepare(); err != nil {
@@ -112,6 +148,35 @@ func (r *Runner) Run(ctx context.Context, call Call) ([]Outcome, error) {
 		defer leave()
 	}
 	return b.run(ctx)
+}
+
+// findFiles needs no worker, since it reads only names and sizes.
+func (r *Runner) findFiles(ctx context.Context, call Call) ([]Outcome, error) {
+	leave, err := r.light.enter(ctx)
+	if err != nil {
+		return nil, tools.AsError(err)
+	}
+	defer leave()
+	data, notes, err := findfiles.Search(ctx, call.Guard, call.Inputs, call.Steps[0].Options)
+	if err != nil {
+		return nil, tools.AsError(err)
+	}
+	outcome := Outcome{Inputs: call.Inputs, Data: data, Notes: notes}
+	if call.Finished != nil {
+		call.Finished(outcome)
+	}
+	return []Outcome{outcome}, nil
+}
+
+// Check returns the first fault in the steps' options or converters, without touching a file.
+func (r *Runner) Check(steps []tools.Step) error {
+	for i, step := range steps {
+		_, err := step.Tool.Bind(step.Options)
+		if err = cmp.Or(r.Missing(step.Tool), err); err != nil {
+			return inStep(steps, i, err)
+		}
+	}
+	return nil
 }
 
 // Missing returns the error for a tool whose converter is absent, or nil.

@@ -43,6 +43,8 @@ type Utility struct {
 	// Accepts lists the input types, the preferred one first. Produces is documentation. Nil means string.
 	Accepts, Produces []Type
 	Examples          []Example
+	// IgnoresInput marks a generator, for which the command line does not wait on standard input.
+	IgnoresInput bool
 	// Unavailable, if set, is why the utility is always refused.
 	Unavailable string
 	Run         Runner

@@ -1,0 +1,19 @@
+// Glovebox gives an assistant local file tools and text utilities, under the
+// kernel's confinement. It is an MCP server, a command line, and its own workers.
+package main
+
+import (
+	"os"
+
+	"github.com/glovebox-mcp/glovebox/cmd/internal/cli"
+	"github.com/glovebox-mcp/glovebox/tools/catalog"
+	"github.com/glovebox-mcp/glovebox/tools/worker"
+)
+
+func main() {
+	c := catalog.New()
+	if len(os.Args) == 2 && os.Args[1] == worker.Argument {
+		os.Exit(worker.Main(c))
+	}
+	os.Exit(cli.Main(c, os.Args[1:]))
+}

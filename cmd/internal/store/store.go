@@ -1,0 +1,79 @@
+// Package store writes what glovebox keeps between runs: settings.json and usage.json.
+// Neither ever holds a path, an option or any content.
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/glovebox-mcp/glovebox/fsguard"
+	"github.com/glovebox-mcp/glovebox/policy"
+)
+
+// update runs change while no other glovebox can write the folder.
+func update(folder string, change func() error) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	lock, err := fsguard.Lock(folder)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return change()
+}
+
+// write replaces a file by renaming, so that a reader sees the old content or the new.
+func write[T Usage | map[string]json.RawMessage](path string, value T) error {
+	content, err := json.MarshalIndent(value, "", " ")
+	if err != nil {
+		return err
+	}
+	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	if err = os.WriteFile(temporary, append(content, '\n'), 0o600); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // the first error is the one to report
+	}
+	return err
+}
+
+// Set stores one setting, and keeps every other key of the file, known or not.
+func Set(folder, name string, value json.RawMessage) error {
+	return update(folder, func() error {
+		content, path, err := policy.ReadStored(policy.SettingsFile)
+		if err != nil {
+			return err
+		}
+		settings := map[string]json.RawMessage{}
+		if len(content) > 0 && (json.Unmarshal(content, &settings) != nil || settings == nil) {
+			return fmt.Errorf("%s is broken; mend it, or run glovebox config reset", path)
+		}
+		settings[name] = value
+		return write(filepath.Join(folder, policy.SettingsFile), settings)
+	})
+}
+
+// Reset deletes the settings and the usage. Where that uncovers what roundertools
+// stored, which is not glovebox's to delete, empty files mask it.
+func Reset(folder string) error {
+	return update(folder, func() error {
+		for _, name := range []string{policy.SettingsFile, usageFile} {
+			path := filepath.Join(folder, name)
+			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			if _, inherited, _ := policy.ReadStored(name); inherited != "" {
+				if err := os.WriteFile(path, nil, 0o600); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// maxChain bounds the steps of one file-pipeline.
+const maxChain = 20
+
+const chainName = "file-pipeline"
+
+type chainOptions struct {
+	Steps chainSteps `required:"true" help:"The tools to run in turn, as [{\"tool\":\"...\",\"options\":{}}]. Any file tool, alias or text utility can be a step."`
+}
+
+type chainSteps []chainStep
+
+type chainStep struct {
+	Tool    string        `required:"true" help:"A tool, alias or utility."`
+	Options tools.Options `help:"Its options."`
+}
+
+func (s *chainSteps) SetOption(value json.RawMessage) error {
+	var steps []tools.Options
+	if json.Unmarshal([]byte(tools.Scalar(value)), &steps) != nil || len(steps) == 0 || len(steps) > maxChain {
+		return fmt.Errorf(`must be 1 to %d objects such as {"tool":"compress-pdf","options":{"target":"2mb"}}`, maxChain)
+	}
+	for i, fields := range steps {
+		step, err := tools.Decode[chainStep](fields)
+		if err != nil {
+			return fmt.Errorf("step %d: %s", i+1, tools.AsError(err).Message)
+		}
+		*s = append(*s, step)
+	}
+	return nil
+}
+
+func (*chainSteps) OptionSchema() tools.Schema {
+	return tools.Schema{Type: "array", MinItems: 1, MaxItems: maxChain, Items: new(tools.SchemaOf(tools.OptionsOf[chainStep]()))}
+}
+
+func filePipeline() tools.Tool {
+	return tools.Tool{
+		Name:     chainName,
+		Title:    "File pipeline",
+		Summary:  "Runs several tools in turn on files, in one call. Only the last step's results are written.",
+		Family:   tools.Files,
+		Keywords: []string{"chain tools", "several steps", "workflow", "in one go", "and then", "batch steps", "no intermediate files"},
+		Inputs:   tools.Inputs{Min: 1, Max: 1000},
+		Returns:  tools.ReturnsFiles,
+		Examples: []tools.Example{{
+			Prompt: "Make these photos one numbered PDF under 2 MB", Inputs: []string{"page1.jpg", "page2.jpg"},
+			Options: `{"steps":[{"tool":"jpg-to-pdf"},{"tool":"add-page-numbers-to-pdf"},{"tool":"compress-pdf","options":{"target":"2mb"}}]}`,
+		}},
+		Run: tools.Func(func(*tools.Job, chainOptions) error { return errNotAStep }),
+	}
+}
+
+var errNotAStep = errors.New("it cannot be a step of a chain")
+
+// Steps returns what a call of entry runs: its own tool or, for file-pipeline, the steps that its options name.
+func (c *Catalog) Steps(entry Entry, options tools.Options) ([]tools.Step, error) {
+	if entry.Tool.Name != chainName {
+		return []tools.Step{entry.Step(options)}, nil
+	}
+	chain, err := tools.Decode[chainOptions](options)
+	if err != nil {
+		return nil, err
+	}
+	var steps []tools.Step
+	for i, given := range chain.Steps {
+		step, err := c.chainStep(given, steps)
+		if err != nil {
+			failure := tools.AsError(err)
+			failure.Code, failure.Message = tools.InvalidOptions, fmt.Sprintf("step %d (%.60s): %s", i+1, given.Tool, failure.Message)
+			return nil, failure
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+func (c *Catalog) chainStep(given chainStep, before []tools.Step) (tools.Step, error) {
+	entry, err := c.Lookup(given.Tool)
+	if err != nil {
+		return tools.Step{}, err
+	}
+	tool := entry.Tool
+	if tool.Name == chainName || tool.Inputs.None || tool.Inputs.Together() && tool.Inputs.Min == 0 {
+		return tools.Step{}, errNotAStep
+	}
+	if len(before) > 0 {
+		previous := before[len(before)-1].Tool
+		makes := previous.Makes
+		if previous.Returns == tools.ReturnsData {
+			makes = []string{"json"}
+		}
+		if makes != nil && !slices.ContainsFunc(makes, func(ext string) bool { return tool.Inputs.Accepts("result." + ext) }) {
+			return tools.Step{}, fmt.Errorf("it takes %s, but %s makes %s", strings.Join(tool.Inputs.Accept, ", "), previous.Name, strings.Join(makes, ", "))
+		}
+	}
+	return entry.Step(given.Options), nil
+}

@@ -1,0 +1,17 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/inspect"
+	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
+)
+
+// fileTools gathers the families, in listing order.
+func fileTools() []tools.Tool {
+	return slices.Concat(
+		inspect.Tools(),
+		[]tools.Tool{findfiles.Tool(), filePipeline(), jobStatus()},
+	)
+}

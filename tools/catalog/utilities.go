@@ -1,0 +1,29 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/glovebox-mcp/glovebox/tools/text"
+	"github.com/glovebox-mcp/glovebox/tools/text/ciphers"
+	"github.com/glovebox-mcp/glovebox/tools/text/decoding"
+	"github.com/glovebox-mcp/glovebox/tools/text/encoding"
+	"github.com/glovebox-mcp/glovebox/tools/text/generators"
+	"github.com/glovebox-mcp/glovebox/tools/text/hashing"
+	"github.com/glovebox-mcp/glovebox/tools/text/lines"
+	"github.com/glovebox-mcp/glovebox/tools/text/stringops"
+	"github.com/glovebox-mcp/glovebox/tools/text/urljson"
+)
+
+// utilities gathers the categories.
+func utilities() []text.Utility {
+	return slices.Concat(
+		ciphers.Utilities(),
+		decoding.Utilities(),
+		encoding.Utilities(),
+		generators.Utilities(),
+		hashing.Utilities(),
+		lines.Utilities(),
+		stringops.Utilities(),
+		urljson.Utilities(),
+	)
+}

@@ -1,0 +1,152 @@
+package findfiles
+
+import (
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/glovebox-mcp/glovebox/fsguard"
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// Name is the tool's name.
+const Name = "find-files"
+
+type options struct {
+	Name   string   `also:"query" help:"Words that the name must all contain, in any case."`
+	Glob   string   `also:"pattern" help:"A pattern such as *.pdf or invoices/**/2024-*.{pdf,png}. Without a slash it is matched against the name alone."`
+	Kind   []string `options:"pdf|image|document|spreadsheet|presentation|text|archive|audio|video|folder" help:"Kinds of file, judged by extension."`
+	After  moment   `also:"since|modifiedAfter" help:"Changed at or after this: a date such as 2025-03-01, a date and time, or an age such as 7d, 12h or 2w."`
+	Before moment   `also:"until|modifiedBefore" help:"Changed before this; written like after."`
+	Depth  int      `min:"1" max:"64" help:"How many levels to descend. By default a search takes all, and a plain listing one."`
+	Sort   string   `default:"newest" options:"newest|oldest|largest|name" help:"The order of the results."`
+	Limit  int      `default:"50" min:"1" max:"500" help:"How many results to return."`
+	Offset int      `min:"0" max:"100000" help:"How many results to skip, for the next page."`
+}
+
+// Tool declares find-files. The runner answers it with [Search].
+func Tool() tools.Tool {
+	return tools.Tool{
+		Name:     Name,
+		Title:    "Find files",
+		Summary:  "Lists and searches the allowed folders by name, pattern, kind and date, newest first. With no arguments it names those folders.",
+		Family:   tools.Files,
+		Keywords: []string{"search for a file", "list folder", "directory", "where is", "locate", "recent downloads", "path", "allowed folders", "latest", "browse"},
+		Inputs:   tools.Inputs{Max: 50, Folders: true},
+		Returns:  tools.ReturnsData,
+		Light:    true,
+		Examples: []tools.Example{{Prompt: "Find the invoices I saved this week", Options: `{"name":"invoice","kind":["pdf"],"after":"7d"}`}},
+		Run: tools.Func(func(*tools.Job, options) error {
+			return tools.Errorf(tools.InvalidOptions, "%s cannot be a step of a chain", Name)
+		}),
+	}
+}
+
+func (o *options) Validate() error {
+	if len(o.Glob) > 500 || strings.Count(o.Glob, "{") > 2 || strings.Count(o.Glob, "**") > 3 {
+		return errors.New("glob: may have 500 characters, two sets in braces and three **")
+	}
+	for _, pattern := range expandBraces(o.Glob) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return errors.New("glob: is not a valid pattern; check its brackets")
+		}
+	}
+	return nil
+}
+
+func (o *options) filters() bool {
+	return o.Name != "" || o.Glob != "" || o.Kind != nil || !o.After.IsZero() || !o.Before.IsZero()
+}
+
+// matcher returns the test of a file, given its path below the folder that is being searched.
+func (o *options) matcher() func(file fsguard.File, relative string) bool {
+	fold := func(s string) string { return strings.ToLower(fsguard.LooksLike(s)) }
+	words, globs := strings.Fields(fold(o.Name)), expandBraces(fold(o.Glob))
+	return func(file fsguard.File, relative string) bool {
+		if o.Kind != nil && !slices.Contains(o.Kind, kindOf(file)) || file.ModTime.Before(o.After.Time) || !o.Before.IsZero() && !file.ModTime.Before(o.Before.Time) {
+			return false
+		}
+		names := strings.Split(fold(relative), "/")
+		lacks := func(word string) bool { return !strings.Contains(names[len(names)-1], word) }
+		matches := func(glob string) bool { return matchTail(strings.Split(glob, "/"), names) }
+		return !slices.ContainsFunc(words, lacks) && (o.Glob == "" || slices.ContainsFunc(globs, matches))
+	}
+}
+
+// matchTail reports whether a pattern's parts match the last of names. ** stands for any number of them.
+func matchTail(pattern, names []string) bool {
+	p, n := len(pattern)-1, len(names)-1
+	switch {
+	case p < 0:
+		return true
+	case pattern[p] == "**":
+		return matchTail(pattern[:p], names) || n >= 0 && matchTail(pattern, names[:n])
+	case n < 0:
+		return false
+	}
+	matched, _ := path.Match(pattern[p], names[n]) // Validate has checked it
+	return matched && matchTail(pattern[:p], names[:n])
+}
+
+func expandBraces(glob string) []string {
+	before, rest, _ := strings.Cut(glob, "{")
+	set, after, closed := strings.Cut(rest, "}")
+	if !closed {
+		return []string{glob}
+	}
+	var globs []string
+	for choice := range strings.SplitSeq(set, ",") {
+		globs = append(globs, expandBraces(before+choice+after)...)
+	}
+	return globs
+}
+
+func kindOf(file fsguard.File) string {
+	if file.Mode.IsDir() {
+		return "folder"
+	}
+	ext := " " + strings.ToLower(strings.TrimPrefix(path.Ext(file.Path), ".")) + " "
+	for _, kind := range [...]struct{ name, extensions string }{
+		{"pdf", " pdf "},
+		{"image", " jpg jpeg png webp avif gif bmp heic heif tif tiff svg ico "},
+		{"document", " docx docm dotx doc odt rtf epub pages html htm "},
+		{"spreadsheet", " xlsx xlsm xls ods csv tsv numbers "},
+		{"presentation", " pptx pptm ppsx ppt odp key "},
+		{"text", " txt md markdown json jsonl yaml yml toml xml ini log "},
+		{"archive", " zip tar gz tgz zst bz2 xz 7z rar "},
+		{"audio", " mp3 wav m4a aac flac ogg oga opus wma aiff aif "},
+		{"video", " mp4 mov webm mkv avi m4v 3gp wmv flv mpg mpeg "},
+	} {
+		if strings.Contains(kind.extensions, ext) {
+			return kind.name
+		}
+	}
+	return "other"
+}
+
+// A moment is an option that takes a date or an age.
+type moment struct{ time.Time }
+
+func (m *moment) SetOption(value json.RawMessage) (err error) {
+	text := strings.TrimSpace(tools.Scalar(value))
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly, "2006-01", "2006"} {
+		if m.Time, err = time.ParseInLocation(layout, text, time.Local); err == nil {
+			return nil
+		}
+	}
+	const day = 24 * time.Hour
+	for suffix, unit := range map[string]time.Duration{"min": time.Minute, "h": time.Hour, "d": day, "w": 7 * day, "y": 365 * day} {
+		digits, found := strings.CutSuffix(strings.ToLower(text), suffix)
+		if n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64); found && err == nil && n >= 0 && n*float64(unit) < 1<<62 {
+			m.Time = time.Now().Add(-time.Duration(n * float64(unit)))
+			return nil
+		}
+	}
+	return errors.New("must be a date such as 2025-03-01, or an age such as 30min, 12h, 7d, 2w or 1y")
+}
+
+func (*moment) OptionSchema() tools.Schema { return tools.Schema{Type: "string"} }
