@@ -5,6 +5,7 @@ import (
 
 	"github.com/glovebox-mcp/glovebox/tools/text"
 	"github.com/glovebox-mcp/glovebox/tools/text/ciphers"
+	"github.com/glovebox-mcp/glovebox/tools/text/compression"
 	"github.com/glovebox-mcp/glovebox/tools/text/decoding"
 	"github.com/glovebox-mcp/glovebox/tools/text/encoding"
 	"github.com/glovebox-mcp/glovebox/tools/text/generators"
@@ -18,6 +19,7 @@ import (
 func utilities() []text.Utility {
 	return slices.Concat(
 		ciphers.Utilities(),
+		compression.Utilities(),
 		decoding.Utilities(),
 		encoding.Utilities(),
 		generators.Utilities(),

@@ -57,7 +57,9 @@ func (s *Server) grow(req *mcp.CallToolRequest, tool *tools.Tool) {
 	s.mu.Unlock()
 	if !known {
 		// Adding a tool is the SDK's only way to announce a change. The call itself is intercepted.
-		s.sdk.AddTool(definition(tool), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) { return s.callTool(ctx, req), nil })
+		s.sdk.AddTool(definition(tool), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return s.callTool(ctx, req), nil
+		})
 	}
 }
 

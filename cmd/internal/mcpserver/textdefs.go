@@ -26,9 +26,9 @@ const (
 
 // stepFields only describes a pipeline's step. The worker reads it.
 type stepFields struct {
-	Type      string        `options:"utility|branch|macro|each" help:"utility if absent. A branch has branches (arrays of steps) and merge; a macro has steps; an each has split and steps."`
-	ID        string        `name:"id" help:"Names the step in errors. Its position if absent."`
-	UtilityID string        `name:"utilityId"`
+	Type      string `options:"utility|branch|macro|each" help:"utility if absent. A branch has branches (arrays of steps) and merge; a macro has steps; an each has split and steps."`
+	ID        string `name:"id" help:"Names the step in errors. Its position if absent."`
+	UtilityID string `name:"utilityId"`
 	Params    tools.Options
 	Enabled   bool
 	OnError   string        `options:"passthrough|empty|stop" help:"passthrough, the default, hands the step's input on unchanged."`
