@@ -42,6 +42,9 @@ func convertCSVToJSON(in string, p csvToJSONParams) (string, error) {
 	out := jsonPrinter{indent: strings.Repeat(" ", min(p.Indent, 10))}
 	cellSize, size := len("\n\"\"")+2*len(out.indent), len(in)+s.height*(len("\n{\n},")+2*len(out.indent))
 	var columns []jsonColumn
+	if !p.Header {
+		out.buffer.Grow(min(size+s.height*s.width*cellSize, text.ResultLimit()))
+	}
 	records := 0
 	out.write("[")
 	for n, row := range s.rows() {

@@ -36,7 +36,7 @@ func convertYAML(in string, p yamlToJSONParams) (string, error) {
 		return "", nil
 	}
 	if strings.Contains(in, "%YAML") { // the parser admits only the older number
-		in = yamlVersionPattern().ReplaceAllLiteralString(in, "%YAML 1.1")
+		in = yamlVersionPattern().ReplaceAllLiteralString(trimBOM(in), "%YAML 1.1")
 	}
 	documents := js.Array{}
 	for decoder := yaml.NewDecoder(strings.NewReader(in)); ; {

@@ -1,114 +1,15 @@
 package dataformats
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
-
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
 	"github.com/glovebox-mcp/glovebox/tools/text"
 )
-
-func tomlToJSON() text.Utility {
-	return text.Utility{
-		ID:          "toml_to_json",
-		Name:        "toml to json",
-		Description: "Converts TOML to JSON, keeping the order of its keys.",
-		Tags:        []string{"toml", "json", "convert", "parse", "config", "cargo", "pyproject"},
-		Examples:    []text.Example{{Input: "[[crate]]\npacked = 2024-02-29", Params: `{"indent":0}`, Output: `{"crate":[{"packed":"2024-02-29"}]}`}},
-		Run:         text.Func(convertTOML),
-	}
-}
-
-// convertTOML reads twice: the decoder knows TOML's rules, but only the parser keeps the order of keys.
-func convertTOML(in string, p indentParams) (string, error) {
-	source := []byte(trimBOM(in))
-	if err := toml.Unmarshal(source, new(map[string]any)); err != nil {
-		problem := strings.TrimPrefix(err.Error(), "toml: ")
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, column := located.Position()
-			problem += fmt.Sprintf(" at line %d, column %d", line, column)
-		}
-		return "", fmt.Errorf("the input is not valid TOML (%s)", problem)
-	}
-	root := js.NewObject()
-	var parser unstable.Parser
-	parser.Reset(source)
-	for current := root; parser.NextExpression(); {
-		n := parser.Expression()
-		if n.Kind == unstable.KeyValue {
-			setTOMLPair(current, n)
-			continue
-		}
-		parent, key := tomlParent(root, n)
-		if n.Kind == unstable.ArrayTable {
-			earlier, _ := parent.Get(key).(js.Array)
-			parent.Set(key, append(earlier, js.NewObject()))
-		}
-		current = tomlTable(parent, key)
-	}
-	return printJSON(root, p.Indent)
-}
-
-// tomlTable returns the table at key, or the last of an array of them, making it if need be.
-func tomlTable(parent *js.Object, key string) *js.Object {
-	if parent.Get(key) == nil {
-		parent.Set(key, js.NewObject())
-	}
-	tables := asList(parent.Get(key))
-	last, _ := tables[len(tables)-1].(*js.Object)
-	return last
-}
-
-// tomlParent follows all but the last part of n's dotted key.
-func tomlParent(from *js.Object, n *unstable.Node) (parent *js.Object, key string) {
-	for parts := n.Key(); parts.Next(); {
-		if key = string(parts.Node().Data); !parts.IsLast() {
-			from = tomlTable(from, key)
-		}
-	}
-	return from, key
-}
-
-func setTOMLPair(object *js.Object, pair *unstable.Node) {
-	parent, key := tomlParent(object, pair)
-	parent.Set(key, tomlValue(pair.Value()))
-}
-
-var tomlTimePattern = lazyPattern(`^(?:(.{10}).)?(\d\d:\d\d)(:\d\d)?(?:\.(\d+))?(.*)`)
-
-func tomlValue(n *unstable.Node) js.Value {
-	switch data := string(n.Data); n.Kind {
-	case unstable.Array:
-		array := js.Array{}
-		for items := n.Children(); items.Next(); {
-			array = append(array, tomlValue(items.Node()))
-		}
-		return array
-	case unstable.InlineTable:
-		object := js.NewObject()
-		for pairs := n.Children(); pairs.Next(); {
-			setTOMLPair(object, pairs.Node())
-		}
-		return object
-	case unstable.Bool:
-		return js.Bool(data == "true")
-	case unstable.Integer, unstable.Float:
-		return numberInAnyBase(strings.ReplaceAll(data, "_", ""))
-	case unstable.LocalTime, unstable.LocalDateTime, unstable.DateTime:
-		// JavaScript's toISOString always gives milliseconds.
-		part := tomlTimePattern().FindStringSubmatch(strings.ToUpper(data))
-		return js.String(strings.TrimPrefix(part[1]+"T", "T") + part[2] + cmp.Or(part[3], ":00") + "." + (part[4] + "000")[:3] + part[5])
-	default:
-		return js.String(data)
-	}
-}
 
 func jsonToTOML() text.Utility {
 	return text.Utility{

@@ -1,0 +1,258 @@
+package dataformats
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/texttest"
+	"github.com/glovebox-mcp/glovebox/tools/text"
+	"github.com/glovebox-mcp/glovebox/tools/text/dataformats/internal/jsonpath"
+)
+
+const compact = `{"indent":0}`
+
+func TestDeclarations(t *testing.T) { texttest.Declarations(t, Utilities()) }
+
+// checkRows runs rows of an id, an input, parameters and a result, or after "!" a part of an error.
+func checkRows(t *testing.T, rows [][4]string) {
+	t.Helper()
+	for _, row := range rows {
+		c := texttest.Case{ID: row[0], Input: row[1], Params: row[2], Want: row[3]}
+		if problem, fails := strings.CutPrefix(c.Want, "!"); fails {
+			c.Want, c.Error = "", problem
+		}
+		texttest.Check(t, Utilities(), []texttest.Case{c})
+	}
+}
+
+func TestTables(t *testing.T) {
+	checkRows(t, [][4]string{
+		{"csv_to_json", "\uFEFFsep=;\r\na,b;c\r\n \r\n1,5;\"x\r\ny\"\r\n", compact, `[{"a,b":"1,5","c":"x\r\ny"}]`},
+		{"csv_to_json", "b,2,b,\n1,2,3,4,5\n6", compact, `[{"2":"2","b":"1","b_2":"3","column_4":"4","column_5":"5"},{"2":"","b":"6","b_2":"","column_4":"","column_5":""}]`},
+		{"csv_to_json", "007|TRUE|1.50|12345678901234567890|", `{"indent":0,"typed":true,"header":false}`, `[["007",true,1.5,"12345678901234567890",""]]`},
+		{"csv_to_json", " ", "", "[]"},
+		{"csv_to_json", "a\n\"b", "", "!line 2"},
+		{"csv_columns", "\"a,b\",C,d\r\n1,2\r\n", `{"columns":"d, \"a,b\", c"}`, "d,\"a,b\",C\r\n,1,2\r\n"},
+		{"csv_columns", "a;b\n1;2", `{"columns":"1","mode":"drop"}`, "b\n2"},
+		{"csv_columns", "a,b", `{"columns":"z"}`, "!a, b"},
+		{"csv_delimiter", "a,\"\"\r\nb,c\n", "", "a\t\"\"\r\nb\tc"},
+		{"csv_delimiter", "a,b", `{"to":"\""}`, "!double quote"},
+		{"csv_transpose", "a;b\n1", "", "a;1\nb;"},
+		{"csv_normalize_headers", "userID,user id,%", `{"style":"camel"}`, "userId,userId2,column3"},
+		{"csv_to_markdown", "a|b,c", `{"align":"center","header":false,"delimiter":","}`, "|      |     |\n| :--: | :-: |\n| a\\|b |  c  |"},
+		{
+			"csv_to_sql", "a],b\n1,true\n\n2.5,é\n\n", `{"dialect":"mssql","batch":true,"createTable":true,"table":"s.t"}`,
+			"CREATE TABLE [s].[t] (\n  [a]]] DECIMAL(18,6),\n  [b] NVARCHAR(255)\n);\nINSERT INTO [s].[t] ([a]]], [b]) VALUES\n  (1, 1),\n  (NULL, NULL),\n  (2.5, N'é');",
+		},
+		{"json_to_csv", `[{"a":{"b":[1]}},{"c":" x"},3]`, `{"flatten":true}`, "a.b[0],c,value\n1,,\n,\" x\",\n,,3"},
+		{"json_to_csv", `[["a","b"],[1,null]]`, `{"columns":"2,a","header":false}`, ",1"},
+		{"html_table_to_csv", "<table><td>x<table><td> a <br> b<td>c<tr><td>d</table></table>", `{"tableIndex":-1}`, "\"a\nb\",c\nd,"},
+		{"html_table_to_csv", "<p>x", "", "!no <table>"},
+		{"markdown_to_csv", "| a \\| b | c |\r\n|-|-|\r\n| - | - |\r\n\r\nx | y", "", "a | b,c\n-,-"},
+	})
+}
+
+func TestConfiguration(t *testing.T) {
+	checkRows(t, [][4]string{
+		{"env_to_json", "\uFEFFexport A=\"x\r\n\\u{41}\\q\" z\r\nB='$A'\r\nC=a#b #c", compact, `{"A":"x\nA\\q","B":"$A","C":"a#b"}`},
+		{"env_to_json", "A=${B}\\$B${Z:-${B}}\nB=2", `{"indent":0,"expand":true}`, `{"A":"2$B2","B":"2"}`},
+		{"env_to_json", "A=$B\nB=$A", `{"expand":true}`, "!circular"},
+		{"env_to_json", "A=1\nB", "", "!line 2"},
+		{"json_to_env", `{"a b":["$x","it's\n"],"n":{}}`, "", "A_B_0='$x'\nA_B_1=\"it's\\n\"\nN="},
+		{"ini_to_json", "\uFEFFa=1\r\na=\"2 ;\" ; c\r\nb[]=x;y\r\nc=#f", `{"indent":0,"typed":true}`, `{"a":[1,"2 ;"],"b":["x;y"],"c":"#f"}`},
+		{"ini_to_json", "a=1\n[a]", "", "!line 2"},
+		{"json_to_ini", `{"s":{"t":{"k":"a=b"}},"n":null}`, "", "n=null\n\n[s]\n\n[s.t]\nk=\"a=b\""},
+		{"toml_to_json", "z=0x1_0\nd=1979-05-27 07:32:00z\nt=07:32:00.5\n[[a]]\n[a.b]\nc.d={e=-inf}", compact, `{"z":16,"d":"1979-05-27T07:32:00.000Z","t":"07:32:00.500","a":[{"b":{"c":{"d":{"e":null}}}}]}`},
+		{"toml_to_json", "a=1\na=2", "", "!not valid TOML"},
+		{"json_to_toml", `{"a":{"b":{"c":1}},"d":[{"e":[]},{"f g":[1,{"h":2}]}]}`, "", "[a.b]\nc = 1\n\n[[d]]\ne = []\n\n[[d]]\n\"f g\" = [ 1, { h = 2 } ]\n"},
+		{"json_to_toml", `{"a":[null]}`, "", "!null"},
+		{"yaml_to_json", "\uFEFF%YAML 1.2\r\n---\r\na: &x [010, 1_0, 2001-01-01, !!str 1, ~]\r\nb: *x", compact, `{"a":[10,"1_0","2001-01-01","1",null],"b":[10,"1_0","2001-01-01","1",null]}`},
+		{"yaml_to_json", "1\n---\n2", compact, "[1,2]"},
+		{"yaml_to_json", "# none", "", "null"},
+		{"yaml_to_json", "a: 1\na: 2", "", "!duplicate"},
+		{"yaml_to_json", "&a [*a]", "", "!circular"},
+		{"json_to_yaml", `{"a":"x\ny\n","b":"\"q\"","c":[[1,2],{}]}`, "", "a: |\n  x\n  y\nb: '\"q\"'\nc:\n  - - 1\n    - 2\n  - {}\n"},
+		{"json_to_yaml", `{"a":"one two three four five six seven eight"}`, `{"lineWidth":30}`, "a: one two three four five six\n  seven eight\n"},
+	})
+}
+
+func TestMarkup(t *testing.T) {
+	const asText = `{"output":"string","indent":0}`
+	checkRows(t, [][4]string{
+		{"xml_to_json", "\uFEFF<?xml version='1.0' encoding='UTF-16'?><!DOCTYPE a [<!ENTITY e 'é'>]><n:a xmlns:n='u'>&e;<b/><![CDATA[<]]></n:a>", asText, `{"n:a":{"@xmlns:n":"u","b":"","#text":"é<"}}`},
+		{"xml_to_json", "<a><b>1</b></a>", `{"output":"string","indent":0,"compact":false}`, `{"a":{"b":[{"#text":"1"}],"#text":""}}`},
+		{"xml_to_json", "<a>\n<b></a>", "", "!line 2"},
+		{"xml_to_json", "<a/><b/>", "", "!second root"},
+		{"xml_to_json", "<a x='1' x='2'/>", "", "!repeated"},
+		{"json_to_xml", `{"1 a":[[1],null],"@q":"\"\n"}`, `{"indent":0,"declaration":false}`, `<root q="&quot;&#10;"><_1_a><item>1</item></_1_a><_1_a/></root>`},
+		{"markdown_to_html", "# It's on\n- a\n  - `'`\n\nx  \ny &copy;", `{"headerIds":true}`, "<h1 id=\"its-on\">It&#39;s on</h1>\n<ul>\n<li>a<ul>\n<li><code>&#39;</code></li>\n</ul>\n</li>\n</ul>\n<p>x<br>y &copy;</p>\n"},
+		{"markdown_to_html", "|a|\n|-:|\n|~~b~~|", "", "<table>\n<thead>\n<tr>\n<th align=\"right\">a</th>\n</tr>\n</thead>\n<tbody><tr>\n<td align=\"right\"><del>b</del></td>\n</tr>\n</tbody></table>\n"},
+	})
+}
+
+func TestJSON(t *testing.T) {
+	checkRows(t, [][4]string{
+		{"json5_parse", "[+.5, 5., -0x10, NaN, 'a\\\nb\\x41', 12345678901234567890] // end", compact, `[0.5,5,-16,null,"abA",12345678901234567890]`},
+		{"json5_parse", "/* */", "", ""},
+		{"json5_parse", "[01]", "", "!leading zero"},
+		{"json_flatten", `{"a.b":{"0":[],"c":1}}`, compact, `{"['a.b']['0']":[],"['a.b'].c":1}`},
+		{"json_flatten", `{"a.b":1,"a":{"b":2}}`, `{"arrayNotation":"dot"}`, "!two values"},
+		{"json_unflatten", `{"a['2']":1,"a['1']":2}`, compact, `{"a":{"2":1,"1":2}}`},
+		{"json_unflatten", `{"a":1,"a.b":2}`, "", "!collides"},
+		{"json_unflatten", `{"a[1000001]":1}`, "", "!index above"},
+		{"json_sort_keys", `[{"b":1},"a",10,9,true,null,[]]`, `{"indent":0,"sortArrays":true}`, `[null,true,9,10,"a",[],{"b":1}]`},
+		{"jsonl_to_json", "1\n{", "", "!line 2"},
+		{"json_to_typescript", `[{"a-b":null,"c":[1,"x"]},{"a-b":1,"c":[]}]`, "", "export type Root = RootItem[];\n\nexport interface RootItem {\n  'a-b'?: number;\n  c: (number | string)[];\n}"},
+	})
+}
+
+func TestJSONPath(t *testing.T) {
+	const document = `{"max":2,"a":[{"n":1,"s":"Ab"},{"n":2,"s":null},{"n":3,"a":[4]}]}`
+	for path, want := range map[string]string{
+		"a[-1].n": "[3]", "$.a[::-2].n": "[3,1]", "$.a[0,0,-3,1].n": "[1,2]", "$..a..n": "[1,2,3]", "$.a.length": "[3]",
+		"$.a[?(@.s)].n": "[1]", "$.a[?(@.n >= $.max && !(@.a))].n": "[2]", "$.a[?(@.s =~ /^a/i || @['n'] === 3)].n": "[1,3]",
+		"$.a[?(@.n < '9')]": "[]", "$.a[": "!expected", "$.a[::0]": "!step", "$.a[?(@.n >)]": "!expected",
+	} {
+		checkRows(t, [][4]string{{"jsonpath", document, `{"indent":0,"path":` + js.Quote(path) + "}", want}})
+	}
+	checkRows(t, [][4]string{{"jsonpath", document, `{"indent":0,"mode":"paths","path":"$..a[0]"}`, `["$['a'][0]","$['a'][2]['a'][0]"]`}})
+}
+
+func TestSchemaViolations(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{"properties":{"a":{"items":{"$ref":"#/$defs/n"}}},"$defs":{"n":{"type":"integer"}}}`: `\$\.a\[2\]",\s+"message": "expected type integer, got string`,
+		`{"additionalProperties":{"uniqueItems":true}}`:                                        "unique",
+		`{"oneOf":[true,{}]}`: "matched 2",
+		`{"properties":{"a":{"items":[{"exclusiveMinimum":1}]}}}`: "must be > 1",
+		`{"properties":{"a":{"items":{"format":"ipv4"}}}}`:        "valid ipv4",
+		`{"anyOf":[false,{"not":{"type":"array"}}]}`:              `"valid": true`,
+	} {
+		params := `{"schema":` + js.Quote(schema) + "}"
+		texttest.Check(t, Utilities(), []texttest.Case{{ID: "json_schema_validate", Input: `{"a":[1,1,"x"]}`, Params: params, Matches: want}})
+	}
+	checkRows(t, [][4]string{{"json_schema_validate", "1", `{"schema":"{\"$ref\":\"#\"}"}`, "!itself"}})
+}
+
+func TestBinary(t *testing.T) {
+	texttest.Check(t, Utilities(), []texttest.Case{
+		{ID: "msgpack_encode", Input: "[-33,256,-129,1.5]", Want: "lNDfzQEA0f9/yz/4AAAAAAAA"},
+		{ID: "msgpack_decode", Input: "cfffffffffffffffff", Encoding: "hex", Want: "18446744073709551615"},
+		{ID: "msgpack_decode", Input: "d6ff00000001", Encoding: "hex", Want: "{\n  \"type\": -1,\n  \"data\": \"00000001\"\n}"},
+		{ID: "msgpack_decode", Input: "ddffffffff", Encoding: "hex", Error: "middle"},
+		{ID: "msgpack_decode", Input: "0101", Encoding: "hex", Error: "trailing"},
+		{ID: "protobuf_decode", Input: "1a03089601", Matches: `(?s)"field": 3.*"field": 1.*150`},
+		{ID: "protobuf_decode", Input: "0d0000803f", Matches: `"float": 1\n`},
+		{ID: "protobuf_decode", Input: "0b0801", Error: "never ended"},
+	})
+}
+
+func randomString(random *rand.Rand) string {
+	pieces := []string{"a", "long words here", " ", " ", "\n", "\n", "\t", ": ", "#", "---", "'", `"`, `\`, "1", ".", "[", "é😀", "null", "\u0085"}
+	var s strings.Builder
+	for range random.IntN(9) {
+		s.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	return s.String()
+}
+
+func randomObject(random *rand.Rand, depth int) *js.Object {
+	object := js.NewObject()
+	for range 1 + random.IntN(3) {
+		var value js.Value = js.String(randomString(random))
+		switch choice := random.IntN(6); {
+		case choice == 0:
+			value = js.Int(random.Int64N(1<<40)>>random.IntN(40) - 200)
+		case choice == 1:
+			value = js.Array{value, js.Bool(true), js.Number(0.25)}
+		case choice == 2 && depth > 0:
+			value = js.Array{randomObject(random, depth-1)}
+		case choice == 3 && depth > 0:
+			value = randomObject(random, depth-1)
+		}
+		object.Set(randomString(random), value)
+	}
+	return object
+}
+
+func TestRoundTrips(t *testing.T) {
+	for _, pair := range [][2]texttest.Step{
+		{{ID: "json_to_yaml"}, {ID: "yaml_to_json"}},
+		{{ID: "json_to_yaml", Params: `{"indent":4,"lineWidth":12}`}, {ID: "yaml_to_json"}},
+		{{ID: "json_to_toml"}, {ID: "toml_to_json"}},
+		{{ID: "json_flatten"}, {ID: "json_unflatten"}},
+		{{ID: "msgpack_encode"}, {ID: "msgpack_decode"}},
+		{{ID: "json_to_jsonl"}, {ID: "json5_parse"}},
+	} {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 1000 {
+			want := randomObject(random, 2)
+			encoded, err := texttest.Run(t, Utilities(), pair[0], text.OfJSON(want))
+			if err != nil {
+				t.Fatal(err)
+			}
+			decoded, err := texttest.Run(t, Utilities(), pair[1], encoded)
+			if got, _ := decoded.JSON(); err != nil || !jsonpath.Equal(got, want) {
+				t.Fatalf("%v: %s became %q and then %s, %v", pair[0], js.Compact(want), encoded.Text(), js.Compact(got), err)
+			}
+		}
+	}
+}
+
+func TestTOMLRulesAgreeWithTheLibrary(t *testing.T) {
+	lines := []string{
+		"[a]", "[a.b]", "[[a]]", "[[a.b]]", "[b]", "a=1", "a.b=1", "b.c=1", "a={b=1}", "a={b.c=1,b.d=2}", "a=[{}]", "b=[]",
+		"c=01", "c=1__0", "c=2023-02-30", "c=", "c='x", "[",
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 5000 {
+		var document string
+		for range 1 + random.IntN(4) {
+			document += lines[random.IntN(len(lines))] + "\n"
+		}
+		_, got := convertTOML(document, indentParams{})
+		if want := toml.Unmarshal([]byte(document), new(map[string]any)); (got == nil) != (want == nil) {
+			t.Fatalf("%q gave %v, but the library gives %v", document, got, want)
+		}
+	}
+}
+
+func BenchmarkUtilities(b *testing.B) {
+	loads := map[string]texttest.Load{}
+	for _, u := range Utilities() {
+		if strings.HasPrefix(u.ID, "csv") {
+			loads[u.ID] = texttest.Load{Input: texttest.Numbered("id,name,note\n", "%d,Ada,\"a, b\"\n", "")}
+		} else if strings.HasPrefix(u.ID, "json") {
+			loads[u.ID] = texttest.Load{Input: texttest.Numbered("{", `"k%d":{"a":[1,"b"]},`, `"z":0}`)}
+		}
+	}
+	for id, parts := range map[string][3]string{
+		"env_to_json": {"", "K%d=\"v\"\n"}, "ini_to_json": {"", "[s%d]\nk=v\n"}, "toml_to_json": {"", "k%d=1\n"},
+		"yaml_to_json": {"", "k%d: [1, b]\n"}, "jsonl_to_json": {"", "[%d]\n"}, "markdown_to_csv": {"a|b\n-|-\n", "%d|x\n"},
+		"xml_to_json": {"<a>", "<b n='%d'>x</b>", "</a>"}, "html_table_to_csv": {"<table>", "<tr><td>%d"},
+		"protobuf_decode": {"", "0a04%08d"},
+	} {
+		loads[id] = texttest.Load{Input: texttest.Numbered(parts[0], parts[1], parts[2])}
+	}
+	loads["msgpack_decode"] = texttest.Load{Input: func(size int) text.Value {
+		records, _ := texttest.JSONRecords(size).JSON()
+		return text.OfBytes(pack(nil, records))
+	}}
+	texttest.Benchmark(b, Utilities(), loads)
+}
+
+func BenchmarkLargeCSVToJSON(b *testing.B) {
+	text.RaiseResultLimit(1 << 30)
+	defer text.RaiseResultLimit(0)
+	in := strings.Repeat("1024,Ada Lovelace,ada@example.com,\"London, UK\",36\n", 1<<20)
+	b.SetBytes(int64(len(in)))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := convertCSVToJSON(in, csvToJSONParams{Header: true, Trim: true, Indent: 2}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
