@@ -14,7 +14,7 @@ import (
 )
 
 // cronPhrases holds the wording of cRonstrue (copyright 2017 Brady Holt, MIT licence), by locale and key.
-// A key ending in Range or Weekend is the form that a phrase takes with a range, or with Saturday or Sunday.
+// A key ending in One, Range or Weekend is the form that a phrase takes with 1, with a range, or with Saturday or Sunday.
 //
 //go:embed cron_phrases.json
 var cronPhrases []byte
@@ -45,6 +45,9 @@ func summarize(fields schedule, p cronParams) string {
 		for _, obvious := range []string{", " + s.say["everyMinute"], ", " + s.say["everyHour"], s.say["commaEveryDay"]} {
 			out = strings.TrimSuffix(strings.ReplaceAll(out, obvious+",", ","), obvious)
 		}
+	}
+	if p.Locale == "fr" && !p.Verbose {
+		out = strings.ReplaceAll(out, "de le ", "du ")
 	}
 	_, size := utf8.DecodeRuneInString(out)
 	return strings.ToUpper(out[:size]) + out[size:]
@@ -97,6 +100,9 @@ func (s summarizer) wording(all, step, span, single, names string) wording {
 		func(items string) string {
 			if first, _, _ := strings.Cut(items, ","); strings.Contains(first, "-") {
 				return cmp.Or(s.say[single+"Range"], s.say[single])
+			}
+			if items == "1" {
+				return cmp.Or(s.say[single+"One"], s.say[single])
 			}
 			return s.say[single]
 		},
@@ -219,7 +225,7 @@ func (s summarizer) monthDay() string {
 	case isNearest:
 		return fill(s.say["commaOnTheX0OfTheMonth"], fill(s.say["weekdayNearestDayX0"], nearest))
 	case strings.HasPrefix(value, "L-"):
-		return fill(s.say["commaDaysBeforeTheLastDayOfTheMonth"], value[2:])
+		return s.field(value[2:], s.wording("", "", "", "commaDaysBeforeTheLastDayOfTheMonth", ""))
 	}
 	w := s.wording("commaEveryDay", "commaEveryX0Days", "commaBetweenDayX0AndX1OfTheMonth", "commaOnDayX0OfTheMonth", "")
 	w.name = func(value string, _ bool) string {

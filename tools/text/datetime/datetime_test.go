@@ -23,6 +23,7 @@ func TestResults(t *testing.T) {
 		{ID: "duration_humanize", Input: "86401\n1.5\n0", Params: `{"style":"iso8601"}`, Want: "P1D\nPT1.5S\nPT0S"},
 		{ID: "duration_humanize", Input: "1:75", Error: "not a duration"},
 		{ID: "cron_describe", Input: "*/15 9-17 * * MON#2", Matches: `(?s)^Every 15 minutes, between 09:00 and 17:59, on the second Monday of the month\n.*hours 9 through 17`},
+		{ID: "cron_describe", Input: "1 * * * *", Matches: "^At 1 minute past the hour\n"},
 		{ID: "cron_describe", Input: "60 * * * *", Error: "not a valid minute"},
 	})
 }

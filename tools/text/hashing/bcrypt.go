@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/crypto/blowfish"
+	"golang.org/x/crypto/blowfish" //nolint:staticcheck // bcrypt is defined on Blowfish
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
 	"github.com/glovebox-mcp/glovebox/tools/text"
