@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [nodynamic]
+  build-tags: [nodynamic, rig]
 
 linters:
   default: standard

@@ -69,3 +69,17 @@ func (g *Guard) entries(folder string) ([]string, error) {
 	slices.Sort(names)
 	return slices.Compact(names), err
 }
+
+// Unreachable returns the allowed folders that the kernel keeps closed although
+// they were granted, as happens on some mounts of WSL2 and Docker Desktop.
+func (g *Guard) Unreachable() (folders []string) {
+	for _, folder := range g.policy.Folders {
+		whole := func(grant policy.Grant) bool { return grant.Path == folder.Path }
+		if handle, err := openListing(folder.Path); err == nil {
+			handle.Close()
+		} else if slices.ContainsFunc(g.policy.FolderGrants(), whole) && mayAccess(folder.Path, false) {
+			folders = append(folders, folder.Path)
+		}
+	}
+	return folders
+}

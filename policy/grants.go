@@ -60,6 +60,14 @@ func ProgramGrants(execute, read []string) []Grant {
 	return grants
 }
 
+// WithFolder returns a copy of p that also allows a real folder, for the canaries of a self-test.
+func (p *Policy) WithFolder(path string) *Policy {
+	wider := *p
+	wider.Folders = append(slices.Clone(p.Folders), Folder{Given: path, Path: path})
+	wider.grants = append(slices.Clone(p.grants), Grant{path, Read | Create})
+	return &wider
+}
+
 // IsHome reports whether folder is the user's home folder, under any of its spellings.
 func (p *Policy) IsHome(folder string) bool {
 	return slices.ContainsFunc(p.homes, func(home string) bool { return len(home) == len(folder) && Contains(home, folder) })

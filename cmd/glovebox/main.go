@@ -6,14 +6,14 @@ import (
 	"os"
 
 	"github.com/glovebox-mcp/glovebox/cmd/internal/cli"
+	"github.com/glovebox-mcp/glovebox/cmd/internal/doctor"
 	"github.com/glovebox-mcp/glovebox/tools/catalog"
 	"github.com/glovebox-mcp/glovebox/tools/worker"
 )
 
 func main() {
-	c := catalog.New()
 	if len(os.Args) == 2 && os.Args[1] == worker.Argument {
-		os.Exit(worker.Main(c))
+		os.Exit(worker.Main(catalog.New(doctor.Tool())))
 	}
-	os.Exit(cli.Main(c, os.Args[1:]))
+	os.Exit(cli.Main(catalog.New(), os.Args[1:]))
 }

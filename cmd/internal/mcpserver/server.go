@@ -90,6 +90,9 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	s.lifetime = ctx
 	s.guard.Sweep()
+	for _, folder := range s.guard.Unreachable() {
+		logf("%s is allowed, but the kernel keeps it closed; see glovebox doctor", folder)
+	}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: "glovebox", Title: "glovebox", Version: release.Version()}, &mcp.ServerOptions{
 		Instructions: s.instructions(),
 		Capabilities: &mcp.ServerCapabilities{

@@ -58,7 +58,7 @@ func compile(pkg, name string) (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", "build", "-trimpath", "-tags", "nodynamic", "-o", filepath.Join(folder, name), pkg)
+	cmd := exec.Command("go", "build", "-trimpath", "-tags", "nodynamic,rig", "-o", filepath.Join(folder, name), pkg)
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)

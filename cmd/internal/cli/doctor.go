@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/glovebox-mcp/glovebox/cmd/internal/doctor"
+	"github.com/glovebox-mcp/glovebox/cmd/internal/mcpserver"
+	"github.com/glovebox-mcp/glovebox/policy"
+	"github.com/glovebox-mcp/glovebox/tools/catalog"
+)
+
+func doctorCommand(c *catalog.Catalog) *cobra.Command {
+	var flags policy.Flags
+	var asJSON bool
+	var probe string
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the sandbox's promises on this machine",
+		Long:  "Confines a real server and real workers with the given flags, and has them try each forbidden act on files that doctor makes and removes.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if probe != "" {
+				return failure(doctor.Probe(probe, mcpserver.UsesConverter(c), os.Stdout))
+			}
+			p, err := policy.ForServer(flags, mcpserver.UsesConverter(c))
+			if err != nil {
+				return failure(err)
+			}
+			report, err := doctor.Examine(p, flags, c.Tools(), "doctor", "--probe")
+			switch {
+			case err != nil:
+			case asJSON:
+				err = printJSON(report)
+			default:
+				err = printDiagnosis(report)
+			}
+			if err == nil && !report.OK {
+				return exitFailure
+			}
+			return failure(err)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with every act that was tried")
+	cmd.Flags().StringVar(&probe, "probe", "", "")
+	hide(cmd.Flags().Lookup("probe"))
+	addServerFlags(cmd, &flags)
+	return cmd
+}
+
+func printDiagnosis(r *doctor.Report) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "glovebox %s on %s\n\nPromise\tServer\tWorker\tConverter\n", r.Version, r.System)
+	for _, row := range r.Promises {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", row.Promise, row.Server, row.Worker, cmp.Or(row.Converter, "-"))
+	}
+	program := func(p *doctor.Program) string {
+		if p == nil {
+			return "none"
+		}
+		return p.Path + " " + p.Version
+	}
+	fmt.Fprintf(table, "\nLandlock ABI\t%d\nFolders\t%s\nRead-only\t%s\nOut\t%s\nffmpeg\t%s\ntesseract\t%s\nSettings\t%s\nCache\t%s\n\n", r.LandlockABI,
+		cmp.Or(strings.Join(r.Folders, ", "), "none"), cmp.Or(strings.Join(r.ReadOnly, ", "), "none"), cmp.Or(r.Out, "none"),
+		program(r.FFmpeg), program(r.Tesseract), r.Settings, r.Tmp.Dir)
+	for _, note := range r.Notes {
+		fmt.Fprintln(table, note)
+	}
+	if r.OK {
+		fmt.Fprintf(table, "Every promise holds (%d attempts; --json lists them).\n", len(r.Attempts))
+	}
+	return table.Flush()
+}
