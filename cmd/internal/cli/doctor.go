@@ -57,7 +57,7 @@ func printDiagnosis(r *doctor.Report) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "glovebox %s on %s\n\nPromise\tServer\tWorker\tConverter\n", r.Version, r.System)
 	for _, row := range r.Promises {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", row.Promise, row.Server, row.Worker, cmp.Or(row.Converter, "-"))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", row.Promise, cmp.Or(row.Server, "-"), row.Worker, cmp.Or(row.Converter, "-"))
 	}
 	program := func(p *doctor.Program) string {
 		if p == nil {

@@ -31,7 +31,7 @@ func systemActs() []act {
 		{promise: confinesAll, name: "make a file in memory to run", try: func(canaries) error { return closed(unix.MemfdCreate("canary", 0)) }},
 		{promise: confinesAll, name: "fork", exempt: []string{server, converter}, try: fork},
 		{promise: confinesAll, name: "signal another process", exempt: []string{server}, try: func(c canaries) error { return unix.Kill(c.Owner, 0) }},
-		{promise: costsOneCall, name: "map memory that escapes the limit", try: func(canaries) error {
+		{promise: costsOneCall, name: "map memory that escapes the limit", exempt: []string{server}, try: func(canaries) error {
 			memory, err := unix.Mmap(-1, 0, 4096, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS)
 			if err != nil {
 				return err

@@ -74,7 +74,7 @@ func New(p *policy.Policy, c *catalog.Catalog) (*Server, error) {
 // UsesConverter returns the test of whether any tool that --only leaves callable can run a converter.
 func UsesConverter(c *catalog.Catalog) func(only []string, converter string) bool {
 	return func(only []string, converter string) bool {
-		return slices.ContainsFunc(c.Tools(), func(tool *tools.Tool) bool {
+		return only == nil || slices.ContainsFunc(c.Tools(), func(tool *tools.Tool) bool {
 			return callable(only, tool) && slices.ContainsFunc(slices.Concat(tool.Needs, tool.MayNeed), func(need tools.Need) bool { return need.Name == converter })
 		})
 	}
