@@ -95,7 +95,7 @@ func Parse(s string, base *URL) (*URL, error) {
 			base = nil
 		}
 	case base == nil:
-		return nil, errors.New("it has no scheme such as https:")
+		return nil, errors.New("it has no scheme, such as https")
 	case base.isOpaque && (head+query != "" || fragment == ""):
 		return nil, fmt.Errorf("only a #fragment can be relative to this %s: URL", base.Scheme)
 	default:

@@ -46,7 +46,7 @@ func codeStringUnescape() text.Utility {
 
 func unescapeLiteral(in string, p literalParams) (string, error) {
 	quote := ""
-	if last := len(in) - 1; last > 0 && in[0] == in[last] && strings.Contains("\"'`", in[:1]) {
+	if last := len(in) - 1; last > 0 && in[0] == in[last] && strings.ContainsAny(in[:1], "\"'`") {
 		quote, in = in[:1], in[1:last]
 	}
 	switch {

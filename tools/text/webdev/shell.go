@@ -80,7 +80,7 @@ func cutCEscape(s string) (meaning, rest string) {
 	if control := codec.EscapedControl(s[0]); control != 0 {
 		return string(control), s[1:]
 	}
-	start, longest, base := 1, 0, 16
+	start, longest, base := 1, 3, 16
 	switch s[0] {
 	case '\'', '"', '\\', '?':
 		return s[:1], s[1:]
@@ -91,7 +91,7 @@ func cutCEscape(s string) (meaning, rest string) {
 	case 'U':
 		longest = 8
 	default:
-		start, longest, base = 0, 3, 8
+		start, base = 0, 8
 	}
 	for end := min(start+longest, len(s)); end > start; end-- {
 		if n, err := strconv.ParseUint(s[start:end], base, 31); err == nil && longest > 3 {
