@@ -6,11 +6,13 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/inspect"
 	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
+	"github.com/glovebox-mcp/glovebox/tools/pdf"
 )
 
 // fileTools gathers the families, in listing order.
 func fileTools() []tools.Tool {
 	return slices.Concat(
+		pdf.Tools(),
 		inspect.Tools(),
 		[]tools.Tool{findfiles.Tool(), filePipeline(), jobStatus()},
 	)

@@ -1,0 +1,71 @@
+package pdfium
+
+import (
+	"image"
+	"math"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// The limits of one rendering, in pixels.
+const (
+	maxSide = 16384
+	maxArea = 120e6
+)
+
+// A Page is one page of a document.
+type Page struct {
+	// Number counts from 1.
+	Number int
+	// Width and Height are in points, as displayed: cropped and rotated.
+	Width, Height float64
+
+	in                   *instance
+	handle, bitmap, text uint32
+}
+
+func (d *Document) loadPage(number int) *Page {
+	in := d.in
+	p := &Page{Number: number, in: in, handle: in.call("FPDF_LoadPage", d.handle, uint32(number-1))}
+	p.Width = float64(math.Float32frombits(in.call("FPDF_GetPageWidthF", p.handle)))
+	p.Height = float64(math.Float32frombits(in.call("FPDF_GetPageHeightF", p.handle)))
+	return p
+}
+
+// close frees the page. PDFium's functions all accept a null handle.
+func (p *Page) close() {
+	p.in.call("FPDFBitmap_Destroy", p.bitmap)
+	p.in.call("FPDFText_ClosePage", p.text)
+	p.in.call("FPDF_ClosePage", p.handle)
+}
+
+// Broken reports whether the file counts this page but does not hold it. Such a page has no size and no text.
+func (p *Page) Broken() bool { return p.handle == 0 }
+
+// Resolution returns dpi, lowered as far as the limits of one rendering require.
+func (p *Page) Resolution(dpi float64) float64 {
+	return min(dpi, 72*maxSide/max(p.Width, p.Height), 72*math.Sqrt(maxArea/((p.Width+1)*(p.Height+1))))
+}
+
+// Render draws the page on white, with its annotations and form fields, at [Page.Resolution].
+// The picture lies in the engine's memory: it is valid until the next Render or the end of the visit.
+func (p *Page) Render(dpi float64) (*image.RGBA, error) {
+	const formatBGRx, white, withAnnotations, redFirst = 3, 0xffffffff, 0x01, 0x10
+	if p.Broken() {
+		return nil, tools.Errorf(tools.Damaged, "page %d is missing from the file", p.Number).WithHint("Leave it out with the pages option.")
+	}
+	in, scale := p.in, p.Resolution(dpi)/72
+	width, height := uint32(max(1, math.Round(p.Width*scale))), uint32(max(1, math.Round(p.Height*scale)))
+	in.call("FPDFBitmap_Destroy", p.bitmap)
+	if p.bitmap = in.call("FPDFBitmap_CreateEx", width, height, formatBGRx, 0, 0); p.bitmap == 0 {
+		in.fail(outOfMemory())
+	}
+	in.call("FPDFBitmap_FillRect", p.bitmap, 0, 0, width, height, white)
+	in.call("FPDF_RenderPageBitmap", p.bitmap, p.handle, 0, 0, width, height, 0, withAnnotations|redFirst)
+	pixels := in.call("FPDFBitmap_GetBuffer", p.bitmap)
+	if in.err != nil {
+		return nil, in.err
+	}
+	w, h := int(width), int(height)
+	return &image.RGBA{Pix: in.bytes(pixels, 4*w*h), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}, nil
+}
