@@ -3,7 +3,9 @@ package doctor
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -169,11 +171,10 @@ func probeWorker(job *tools.Job, o probeOptions) error {
 	result := probeResult{Attempts: attemptAll(converter, c, nil)}
 	var said strings.Builder
 	err = program.Run(tools.Command{Args: []string{map[string]string{"ffmpeg": "-version", "tesseract": "--version"}[o.Task]}, Stdout: &said, Stderr: &said})
-	line, _, _ := strings.Cut(said.String(), "\n")
-	if words := strings.Fields(strings.Replace(line, " version", "", 1)); err == nil && len(words) > 1 {
-		result.Version = words[1]
+	if version := regexp.MustCompile(`(?m)^` + o.Task + ` (?:version )?(\S+)`).FindStringSubmatch(said.String()); err == nil && version != nil {
+		result.Version = version[1]
 	} else {
-		result.Problem = strings.TrimSpace("it does not run inside the sandbox. " + line)
+		result.Problem = fmt.Sprintf("it does not run inside the sandbox (%v) %.200q", err, &said)
 	}
 	return job.SetData(result)
 }

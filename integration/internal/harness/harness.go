@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/glovebox-mcp/glovebox/fsguard"
 )
@@ -211,4 +212,22 @@ func Command(t testing.TB, dir string, args ...string) *exec.Cmd {
 func CLI(t testing.TB, dir string, args ...string) Exit {
 	t.Helper()
 	return Execute(t, Command(t, dir, args...))
+}
+
+// Rig returns a command line of the build that has the misbehaving tool, rig.
+func Rig(t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	cmd := exec.Command(Build(t, "./cmd/internal/rig"), args...)
+	cmd.Env = Environment(t)
+	return cmd
+}
+
+// Eventually waits until done reports true.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("still waiting until %s", what)
+		}
+	}
 }

@@ -135,3 +135,20 @@ func (r Result) Unwrapped() string {
 	}
 	return body
 }
+
+// AwaitStage waits until a call that was begun reports a stage.
+func (s *Server) AwaitStage(stage string) {
+	s.t.Helper()
+	s.Await(func(m Message) bool {
+		return m.Method == "notifications/progress" && strings.Contains(string(m.Params), fmt.Sprintf(`"message":%q`, stage))
+	})
+}
+
+// Listed returns the names that tools/list gives, in order.
+func (s *Server) Listed() (names []string) {
+	s.t.Helper()
+	for _, tool := range Decode[struct{ Tools []struct{ Name string } }](s.t, s.Request("tools/list", "")).Tools {
+		names = append(names, tool.Name)
+	}
+	return names
+}

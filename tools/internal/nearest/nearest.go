@@ -17,7 +17,7 @@ func Word(word string, known []string) string {
 	for _, candidate := range known {
 		folded := fold(strings.ToLower(candidate))
 		distance := Distance(word, folded)
-		if min(len(word), len(folded)) >= 4 && (strings.Contains(folded, word) || strings.Contains(word, folded)) {
+		if min(len(word), len(folded)) >= max(4, max(len(word), len(folded))/2) && (strings.Contains(folded, word) || strings.Contains(word, folded)) {
 			distance = min(distance, len(word)/3+1)
 		}
 		if distance < bestDistance && distance < len(word) {

@@ -27,14 +27,15 @@ type nowParams struct {
 
 func timestampNow() text.Utility {
 	return text.Utility{
-		ID:          "timestamp_now",
-		Name:        "current timestamp",
-		Description: "Gives the present time, or a time some seconds away from it, in ISO 8601, Unix and other forms.",
-		Tags:        []string{"now", "current time", "today", "epoch", "clock"},
-		Aliases:     []string{"date +%s", "now()"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Params: `{"timezone":"Asia/Tokyo"}`, OutputMatches: `^\d{4}-\d\d-\d\dT[\d:.]{12}\+09:00$`}},
-		Run:         text.Func(func(_ string, p nowParams) (text.Value, error) { return p.write(time.Now()) }),
+		ID:           "timestamp_now",
+		Name:         "current timestamp",
+		Description:  "Gives the present time, or a time some seconds away from it, in ISO 8601, Unix and other forms.",
+		Tags:         []string{"now", "current time", "today", "epoch", "clock"},
+		Aliases:      []string{"date +%s", "now()"},
+		Produces:     []text.Type{text.String, text.JSON},
+		Examples:     []text.Example{{Params: `{"timezone":"Asia/Tokyo"}`, OutputMatches: `^\d{4}-\d\d-\d\dT[\d:.]{12}\+09:00$`}},
+		IgnoresInput: true,
+		Run:          text.Func(func(_ string, p nowParams) (text.Value, error) { return p.write(time.Now()) }),
 	}
 }
 

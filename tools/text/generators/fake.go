@@ -25,14 +25,15 @@ const rowHeader = "id,firstName,lastName,email,username,phone,address,city,count
 
 func fakeData() text.Utility {
 	return text.Utility{
-		ID:          "fake_data",
-		Name:        "fake data",
-		Description: "Makes invented names, addresses, emails and other test data, singly or as whole records, in lines, JSON or CSV.",
-		Tags:        []string{"mock data", "test data", "dummy users", "sample records", "fixtures"},
-		Aliases:     []string{"faker.js", "mockaroo"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Params: `{"type":"email","count":1}`, OutputMatches: `^[a-z]+\.[a-z]+\d*@[a-z]+\.example$`}},
-		Run:         text.Func(makeFakeData),
+		ID:           "fake_data",
+		Name:         "fake data",
+		Description:  "Makes invented names, addresses, emails and other test data, singly or as whole records, in lines, JSON or CSV.",
+		Tags:         []string{"mock data", "test data", "dummy users", "sample records", "fixtures"},
+		Aliases:      []string{"faker.js", "mockaroo"},
+		Produces:     []text.Type{text.String, text.JSON},
+		Examples:     []text.Example{{Params: `{"type":"email","count":1}`, OutputMatches: `^[a-z]+\.[a-z]+\d*@[a-z]+\.example$`}},
+		IgnoresInput: true,
+		Run:          text.Func(makeFakeData),
 	}
 }
 

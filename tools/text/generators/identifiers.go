@@ -55,11 +55,12 @@ type ulidParams struct {
 
 func ulid() text.Utility {
 	return text.Utility{
-		ID:          "ulid",
-		Name:        "ulid",
-		Description: "Makes ULIDs: 26-character ids that start with the time, and so sort in the order they were made.",
-		Tags:        []string{"sortable id", "unique id", "identifier", "primary key"},
-		Examples:    []text.Example{{Params: `{"timestamp":1469918176385}`, OutputMatches: `^01ARYZ6S41[0-9A-HJKMNP-TV-Z]{16}$`}},
+		ID:           "ulid",
+		Name:         "ulid",
+		Description:  "Makes ULIDs: 26-character ids that start with the time, and so sort in the order they were made.",
+		Tags:         []string{"sortable id", "unique id", "identifier", "primary key"},
+		Examples:     []text.Example{{Params: `{"timestamp":1469918176385}`, OutputMatches: `^01ARYZ6S41[0-9A-HJKMNP-TV-Z]{16}$`}},
+		IgnoresInput: true,
 		Run: text.Func(func(_ string, p ulidParams) (string, error) {
 			const crockford = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 			source, at := seeded.New(p.Seed), uint64(p.Timestamp)
@@ -89,12 +90,13 @@ type uuidParams struct {
 
 func uuid() text.Utility {
 	return text.Utility{
-		ID:          "uuid",
-		Name:        "uuid",
-		Description: "Makes RFC 9562 UUIDs of version 4, 7 or 1, or the nil or max UUID.",
-		Tags:        []string{"unique id", "identifier", "uuid4", "uuid7", "generate guid"},
-		Aliases:     []string{"guid", "uuidgen"},
-		Examples:    []text.Example{{Params: `{"version":"v7"}`, OutputMatches: `^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`}},
+		ID:           "uuid",
+		Name:         "uuid",
+		Description:  "Makes RFC 9562 UUIDs of version 4, 7 or 1, or the nil or max UUID.",
+		Tags:         []string{"unique id", "identifier", "uuid4", "uuid7", "generate guid"},
+		Aliases:      []string{"guid", "uuidgen"},
+		Examples:     []text.Example{{Params: `{"version":"v7"}`, OutputMatches: `^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`}},
+		IgnoresInput: true,
 		Run: text.Func(func(_ string, p uuidParams) (string, error) {
 			next := p.series()
 			return onePerLine(p.Count, func(i int) string {

@@ -20,12 +20,13 @@ type loremParams struct {
 
 func loremIpsum() text.Utility {
 	return text.Utility{
-		ID:          "lorem_ipsum",
-		Name:        "lorem ipsum",
-		Description: "Makes mock-Latin filler text, measured in paragraphs, sentences, words or bytes.",
-		Tags:        []string{"placeholder text", "dummy text", "filler", "sample paragraphs"},
-		Aliases:     []string{"lipsum"},
-		Examples:    []text.Example{{Params: `{"unit":"words","count":3,"html":true}`, Output: "<p>lorem ipsum dolor</p>"}},
+		ID:           "lorem_ipsum",
+		Name:         "lorem ipsum",
+		Description:  "Makes mock-Latin filler text, measured in paragraphs, sentences, words or bytes.",
+		Tags:         []string{"placeholder text", "dummy text", "filler", "sample paragraphs"},
+		Aliases:      []string{"lipsum"},
+		Examples:     []text.Example{{Params: `{"unit":"words","count":3,"html":true}`, Output: "<p>lorem ipsum dolor</p>"}},
+		IgnoresInput: true,
 		Run: text.Func(func(_ string, p loremParams) (string, error) {
 			if p.Count < 1 {
 				return "", nil

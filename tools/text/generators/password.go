@@ -25,13 +25,14 @@ type passwordParams struct {
 
 func password() text.Utility {
 	return text.Utility{
-		ID:          "password_generator",
-		Name:        "password generator",
-		Description: "Makes passwords of random characters or pronounceable syllables, or passphrases of English words.",
-		Tags:        []string{"strong password", "passphrase", "secret", "memorable"},
-		Aliases:     []string{"pwgen", "diceware"},
-		Examples:    []text.Example{{Params: `{"length":12,"symbols":false}`, OutputMatches: `^[A-Za-z0-9]{12}$`}},
-		Run:         text.Func(makePasswords),
+		ID:           "password_generator",
+		Name:         "password generator",
+		Description:  "Makes passwords of random characters or pronounceable syllables, or passphrases of English words.",
+		Tags:         []string{"strong password", "passphrase", "secret", "memorable"},
+		Aliases:      []string{"pwgen", "diceware"},
+		Examples:     []text.Example{{Params: `{"length":12,"symbols":false}`, OutputMatches: `^[A-Za-z0-9]{12}$`}},
+		IgnoresInput: true,
+		Run:          text.Func(makePasswords),
 	}
 }
 

@@ -32,13 +32,14 @@ type bytesParams struct {
 
 func randomBytes() text.Utility {
 	return text.Utility{
-		ID:          "random_bytes",
-		Name:        "random bytes",
-		Description: "Makes random bytes as hex, Base64, decimals, a C array or raw data. They are fit for keys unless a seed is given.",
-		Tags:        []string{"secret key", "salt", "nonce", "token", "entropy"},
-		Aliases:     []string{"urandom", "openssl rand"},
-		Produces:    []text.Type{text.String, text.Bytes},
-		Examples:    []text.Example{{Params: `{"count":4}`, OutputMatches: `^[0-9a-f]{8}$`}},
+		ID:           "random_bytes",
+		Name:         "random bytes",
+		Description:  "Makes random bytes as hex, Base64, decimals, a C array or raw data. They are fit for keys unless a seed is given.",
+		Tags:         []string{"secret key", "salt", "nonce", "token", "entropy"},
+		Aliases:      []string{"urandom", "openssl rand"},
+		Produces:     []text.Type{text.String, text.Bytes},
+		Examples:     []text.Example{{Params: `{"count":4}`, OutputMatches: `^[0-9a-f]{8}$`}},
+		IgnoresInput: true,
 		Run: text.Func(func(_ string, p bytesParams) (text.Value, error) {
 			data := seeded.New(p.Seed).Bytes(p.Count)
 			if p.Output == "bytes" {
@@ -72,12 +73,13 @@ type nanoidParams struct {
 
 func nanoid() text.Utility {
 	return text.Utility{
-		ID:          "nanoid",
-		Name:        "nanoid",
-		Description: "Makes short random ids that are safe in URLs, or ids over an alphabet of your own.",
-		Tags:        []string{"short id", "unique id", "identifier", "url safe"},
-		Aliases:     []string{"nano id"},
-		Examples:    []text.Example{{Params: `{"size":10}`, OutputMatches: `^[\w-]{10}$`}},
+		ID:           "nanoid",
+		Name:         "nanoid",
+		Description:  "Makes short random ids that are safe in URLs, or ids over an alphabet of your own.",
+		Tags:         []string{"short id", "unique id", "identifier", "url safe"},
+		Aliases:      []string{"nano id"},
+		Examples:     []text.Example{{Params: `{"size":10}`, OutputMatches: `^[\w-]{10}$`}},
+		IgnoresInput: true,
 		Run: text.Func(func(_ string, p nanoidParams) (string, error) {
 			alphabet, err := expandAlphabet("alphabet", p.Alphabet)
 			if err != nil {
@@ -98,12 +100,13 @@ type stringParams struct {
 
 func randomString() text.Utility {
 	return text.Utility{
-		ID:          "random_string",
-		Name:        "random string",
-		Description: "Makes random strings of a given length from letters, digits, symbols or characters of your own.",
-		Tags:        []string{"token", "api key", "pin", "voucher code", "random text"},
-		Aliases:     []string{"pwgen"},
-		Examples:    []text.Example{{Params: `{"length":6,"charset":"numeric"}`, OutputMatches: `^\d{6}$`}},
+		ID:           "random_string",
+		Name:         "random string",
+		Description:  "Makes random strings of a given length from letters, digits, symbols or characters of your own.",
+		Tags:         []string{"token", "api key", "pin", "voucher code", "random text"},
+		Aliases:      []string{"pwgen"},
+		Examples:     []text.Example{{Params: `{"length":6,"charset":"numeric"}`, OutputMatches: `^\d{6}$`}},
+		IgnoresInput: true,
 		Run: text.Func(func(_ string, p stringParams) (string, error) {
 			alphabet, err := p.alphabet()
 			if err != nil {

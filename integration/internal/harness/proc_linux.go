@@ -1,0 +1,35 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Descendants returns the living processes below pid, parents first.
+func Descendants(pid int) (pids []int) {
+	stats, _ := filepath.Glob("/proc/[0-9]*") // the pattern is valid
+	for _, path := range stats {
+		child, _ := strconv.Atoi(filepath.Base(path))
+		if Status(child, "PPid") == strconv.Itoa(pid) && Alive(child) {
+			pids = append(append(pids, child), Descendants(child)...)
+		}
+	}
+	return pids
+}
+
+// Alive reports whether a process exists and has not exited.
+func Alive(pid int) bool {
+	state := Status(pid, "State")
+	return state != "" && !strings.HasPrefix(state, "Z")
+}
+
+// Status returns one field of a process's or a thread's status, or "".
+func Status(pid int, field string) string {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // a process that has gone has no fields
+	_, rest, _ := strings.Cut(string(status), "\n"+field+":")
+	value, _, _ := strings.Cut(rest, "\n")
+	return strings.TrimSpace(value)
+}
