@@ -16,8 +16,10 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/text/generators"
 	"github.com/glovebox-mcp/glovebox/tools/text/hashing"
 	"github.com/glovebox-mcp/glovebox/tools/text/lines"
+	"github.com/glovebox-mcp/glovebox/tools/text/numbers"
 	"github.com/glovebox-mcp/glovebox/tools/text/stringops"
 	"github.com/glovebox-mcp/glovebox/tools/text/urljson"
+	"github.com/glovebox-mcp/glovebox/tools/text/webdev"
 )
 
 // utilities gathers the categories.
@@ -35,7 +37,9 @@ func utilities() []text.Utility {
 		generators.Utilities(),
 		hashing.Utilities(),
 		lines.Utilities(),
+		numbers.Utilities(),
 		stringops.Utilities(),
 		urljson.Utilities(),
+		webdev.Utilities(),
 	)
 }
