@@ -5,5 +5,7 @@ import "github.com/glovebox-mcp/glovebox/tools"
 
 // Tools returns the family, in listing order.
 func Tools() []tools.Tool {
-	return []tools.Tool{}
+	return []tools.Tool{
+		pdfToText(),
+	}
 }

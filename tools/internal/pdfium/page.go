@@ -20,15 +20,23 @@ type Page struct {
 	// Width and Height are in points, as displayed: cropped and rotated.
 	Width, Height float64
 
-	in                   *instance
-	handle, bitmap, text uint32
+	in                             *instance
+	document, handle, bitmap, text uint32
+	// bounds is the visible part of the page in its own coordinates: left, top, right and bottom, with y upward.
+	bounds [4]float64
+	// turns is the page's rotation, in quarter turns clockwise.
+	turns int
 }
 
 func (d *Document) loadPage(number int) *Page {
 	in := d.in
-	p := &Page{Number: number, in: in, handle: in.call("FPDF_LoadPage", d.handle, uint32(number-1))}
+	p := &Page{Number: number, in: in, document: d.handle, handle: in.call("FPDF_LoadPage", d.handle, uint32(number-1))}
 	p.Width = float64(math.Float32frombits(in.call("FPDF_GetPageWidthF", p.handle)))
 	p.Height = float64(math.Float32frombits(in.call("FPDF_GetPageHeightF", p.handle)))
+	if in.call("FPDF_GetPageBoundingBox", p.handle, in.scratch) != 0 {
+		p.bounds = [4]float64{in.float(0), in.float(1), in.float(2), in.float(3)}
+		p.turns = int(in.call("FPDFPage_GetRotation", p.handle) % 4)
+	}
 	return p
 }
 
@@ -68,4 +76,17 @@ func (p *Page) Render(dpi float64) (*image.RGBA, error) {
 	}
 	w, h := int(width), int(height)
 	return &image.RGBA{Pix: in.bytes(pixels, 4*w*h), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}, nil
+}
+
+// displayed takes a rectangle in the page's own coordinates to the page as displayed.
+func (p *Page) displayed(left, top, right, bottom float64) Box {
+	x, y := p.bounds[0], p.bounds[1]
+	box := Box{min(left, right) - x, y - max(top, bottom), max(left, right) - x, y - min(top, bottom)}
+	return box.Turned(p.turns, p.bounds[2]-x, y-p.bounds[3])
+}
+
+// Matrix takes the page as displayed, in points from its bottom left corner, to the page's own coordinates.
+func (p *Page) Matrix() [6]float64 {
+	left, top, right, bottom := p.bounds[0], p.bounds[1], p.bounds[2], p.bounds[3]
+	return [4][6]float64{{1, 0, 0, 1, left, bottom}, {0, 1, -1, 0, right, bottom}, {-1, 0, 0, -1, right, top}, {0, -1, 1, 0, left, top}}[p.turns]
 }
