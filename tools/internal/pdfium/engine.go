@@ -8,12 +8,15 @@ package pdfium
 import (
 	"context"
 	"io"
+	"slices"
 	_ "unsafe" // for go:linkname
 
 	_ "github.com/klippa-app/go-pdfium/webassembly" // links the module in
+	"github.com/klippa-app/go-pdfium/webassembly/imports"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/imports/emscripten"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/glovebox-mcp/glovebox/tools"
@@ -76,26 +79,17 @@ func newEngine(binary []byte, cacheDir string, workers int) (*engine, error) {
 	return e, err
 }
 
-// provideImports gives the module its file callbacks. The others serve interactive forms, and do nothing.
+// provideImports gives the module go-pdfium's callbacks, except that files are read and written through the instance.
 func (e *engine) provideImports(ctx context.Context) error {
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, e.runtime); err != nil {
 		return err
 	}
 	env := e.runtime.NewHostModuleBuilder("env")
-	for _, imported := range e.module.ImportedFunctions() {
-		module, name, _ := imported.Import()
-		if module != "env" {
-			continue
-		}
-		callback := func(_ context.Context, stack []uint64) { clear(stack) }
-		switch name {
-		case "FPDF_FILEACCESS_CB":
-			callback = readBlock
-		case "FPDF_FILEWRITE_CB":
-			callback = writeBlock
-		}
-		env.NewFunctionBuilder().WithGoFunction(api.GoFunc(callback), imported.ParamTypes(), imported.ResultTypes()).Export(name)
-	}
+	emscripten.NewFunctionExporter().ExportFunctions(env)
+	imports.NewFunctionExporter().ExportFunctions(env)
+	i32 := []api.ValueType{api.ValueTypeI32}
+	env.NewFunctionBuilder().WithGoFunction(api.GoFunc(readBlock), slices.Repeat(i32, 4), i32).Export("FPDF_FILEACCESS_CB")
+	env.NewFunctionBuilder().WithGoFunction(api.GoFunc(writeBlock), slices.Repeat(i32, 3), i32).Export("FPDF_FILEWRITE_CB")
 	_, err := env.Instantiate(ctx)
 	return err
 }

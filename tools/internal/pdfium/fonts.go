@@ -1,12 +1,15 @@
 package pdfium
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/systemfonts"
@@ -15,6 +18,49 @@ import (
 // fontFolder is where this build of PDFium looks for fonts, on every system.
 const fontFolder = "usr/share/fonts"
 
+// offeredFonts are the machine's fonts. PDFium turns to Arial for the Greek, Cyrillic and Hebrew
+// that a font which is not embedded needs, so a machine without it offers a font of the same metrics by that name.
+var offeredFonts = sync.OnceValue(func() (fonts []*io.SectionReader) {
+	var standIn *io.SectionReader
+	hasArial := false
+	for _, font := range systemfonts.All() {
+		fonts = append(fonts, font.SectionReader)
+		switch strings.ToLower(font.Name) {
+		case "arial.ttf":
+			hasArial = true
+		case "liberationsans-regular.ttf", "arimo-regular.ttf":
+			standIn = font.SectionReader
+		}
+	}
+	if hasArial || standIn == nil {
+		return fonts
+	}
+	content := make([]byte, standIn.Size())
+	if _, err := standIn.ReadAt(content, 0); err != nil {
+		return fonts
+	}
+	content = renamed(content, "Arial")
+	return append(fonts, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
+})
+
+// renamed gives a TrueType font a new name table, which holds only a family and the style Regular.
+func renamed(font []byte, family string) []byte {
+	const directory, entrySize, style = 12, 16, "Regular"
+	var table []byte
+	n := uint16(len(family))
+	for _, field := range []uint16{0, 2, 30 /* records: */, 1, 0, 0, 1, n, 0, 1, 0, 0, 2, uint16(len(style)), n} {
+		table = binary.BigEndian.AppendUint16(table, field)
+	}
+	table = append(table, family+style...)
+	for at := directory; at+entrySize <= len(font) && at < directory+entrySize*int(binary.BigEndian.Uint16(font[4:])); at += entrySize {
+		if string(font[at:at+4]) == "name" {
+			binary.BigEndian.PutUint32(font[at+8:], uint32(len(font)))
+			binary.BigEndian.PutUint32(font[at+12:], uint32(len(table)))
+		}
+	}
+	return append(font, table...)
+}
+
 // fontFS is all the file system that an instance has: the machine's fonts in one folder, named by number.
 type fontFS struct{}
 
@@ -22,7 +68,7 @@ func (fontFS) Open(name string) (fs.File, error) {
 	if name == "." || strings.HasPrefix(fontFolder+"/", name+"/") {
 		return &fontFile{name: name}, nil
 	}
-	fonts := systemfonts.All()
+	fonts := offeredFonts()
 	i, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, fontFolder+"/"), ".ttf"))
 	if err != nil || i < 0 || i >= len(fonts) {
 		return nil, fs.ErrNotExist
@@ -45,9 +91,9 @@ func (f *fontFile) Read(p []byte) (int, error) {
 }
 
 func (f *fontFile) ReadDir(n int) (list []fs.DirEntry, err error) {
-	for ; f.name == fontFolder && f.listed < len(systemfonts.All()) && (n <= 0 || len(list) < n); f.listed++ {
+	for ; f.name == fontFolder && f.listed < len(offeredFonts()) && (n <= 0 || len(list) < n); f.listed++ {
 		name := fmt.Sprintf("%d.ttf", f.listed)
-		list = append(list, fs.FileInfoToDirEntry(&fontFile{name: name, SectionReader: systemfonts.All()[f.listed].SectionReader}))
+		list = append(list, fs.FileInfoToDirEntry(&fontFile{name: name, SectionReader: offeredFonts()[f.listed]}))
 	}
 	if n > 0 && len(list) == 0 {
 		return nil, io.EOF

@@ -98,7 +98,7 @@ func fragmentOf(words []pdfium.Word, order int) fragment {
 	text.Grow(8 * len(words))
 	longest := 0
 	for i, word := range words {
-		if i > 0 && !(distance(words[i-1].Box, word.Box) < 0.25*word.Size && needsNoSpace(words[i-1].Text, word.Text)) {
+		if i > 0 && spaced(words[i-1], word) {
 			text.WriteByte(' ')
 		}
 		text.WriteString(word.Text)
@@ -109,6 +109,12 @@ func fragmentOf(words []pdfium.Word, order int) fragment {
 	}
 	f.text = text.String()
 	return f
+}
+
+// spaced reports whether a space belongs between two words. PDFium also parts words where only the font changes.
+func spaced(a, b pdfium.Word) bool {
+	gap := distance(a.Box, b.Box) / b.Size
+	return (gap >= 0.25 || !needsNoSpace(a.Text, b.Text)) && (gap >= 0.1 || !strings.ContainsRune(".,;:)]", firstRune(b.Text)))
 }
 
 func firstRune(s string) rune {

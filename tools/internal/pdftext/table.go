@@ -3,6 +3,7 @@ package pdftext
 import (
 	"slices"
 	"sort"
+	"unicode"
 )
 
 // maxColumns is more than any table has. A map's labels would otherwise make a huge, empty one.
@@ -61,6 +62,13 @@ func tableLength(lines []line) (length int) {
 	return length
 }
 
+// wraps reports whether l goes on with the cells above it: it lies closer than rows do, or it continues a sentence.
+func wraps(above, l line, rowGap float64) bool {
+	gap := l.Top - above.Bottom
+	inSentence := len(l.cells) == 1 && l.Left > above.Left-l.size && unicode.IsLower(firstRune(l.text)) && above.cells[len(above.cells)-1].Width() > 10*l.size
+	return gap <= 0.6*l.size && (gap <= rowGap-0.15*l.size || inSentence)
+}
+
 // tableOf sorts the cells of lines into rows and columns. It returns nil if they do not line up.
 func tableOf(lines []line) (rows [][]string) {
 	var columns []span
@@ -78,8 +86,7 @@ func tableOf(lines []line) (rows [][]string) {
 	}
 	rowGap, cells, spanning := median(gaps), 0, 0
 	for i, l := range lines {
-		// The lines of a wrapped cell lie closer together than rows do.
-		if i == 0 || len(l.cells) >= len(columns) || l.Top-lines[i-1].Bottom > min(rowGap-0.15*l.size, 0.6*l.size) {
+		if i == 0 || len(l.cells) >= len(columns) || !wraps(lines[i-1], l, rowGap) {
 			rows = append(rows, make([]string, len(columns)))
 		}
 		for _, cell := range l.cells {
