@@ -121,17 +121,23 @@ func (r Result) Prose() string {
 	return strings.Join(blocks, "\n")
 }
 
-// Unwrapped returns what lies between the first pair of file-content tags in the structured text.
+// Unwrapped returns the structured text without its wrapping.
 func (r Result) Unwrapped() string {
 	r.t.Helper()
-	tag := regexp.MustCompile(`\n<(file-content-[0-9a-f]{12})>\n`).FindStringSubmatch(r.Text)
+	return Unwrap(r.t, r.Text)
+}
+
+// Unwrap returns what lies between the first pair of file-content tags.
+func Unwrap(t testing.TB, text string) string {
+	t.Helper()
+	tag := regexp.MustCompile(`\n<(file-content-[0-9a-f]{12})>\n`).FindStringSubmatch(text)
 	if tag == nil {
-		r.t.Fatalf("no wrapped text in %.300q", r.Text)
+		t.Fatalf("no wrapped text in %.300q", text)
 	}
-	_, rest, _ := strings.Cut(r.Text, tag[0])
+	_, rest, _ := strings.Cut(text, tag[0])
 	body, _, closed := strings.Cut(rest, "\n</"+tag[1]+">")
 	if !closed {
-		r.t.Fatalf("%s is never closed", tag[1])
+		t.Fatalf("%s is never closed", tag[1])
 	}
 	return body
 }
