@@ -120,7 +120,7 @@ func TestAudit(t *testing.T) {
 	log := filepath.Join(h.Folder(t), "audit.jsonl")
 	s := h.Start(t, "--audit", log)
 	input := h.Write(t, s.Dir, "a.txt", "CLASSIFIED")
-	written := s.Call("aes_encrypt", fmt.Sprintf(`{"inputs":[%q,%q],"output":%q,"password":"CLASSIFIED","iterations":1000}`, input, s.Dir+"/.env", s.Dir)).File()
+	written := s.Call("run-tool", fmt.Sprintf(`{"tool":"aes_encrypt","inputs":[%q,%q],"output":%q,"options":{"password":"CLASSIFIED"}}`, input, s.Dir+"/.env", s.Dir)).File()
 	s.Call("run_utility", `{"id":"json_pretty","input":"CLASSIFIED"}`).Fails("failed")
 	s.Try("json_pretty", "", input).Fails("failed")
 	type record struct {
