@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/archive"
 	"github.com/glovebox-mcp/glovebox/tools/inspect"
 	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
 	"github.com/glovebox-mcp/glovebox/tools/pdf"
@@ -13,6 +14,7 @@ import (
 func fileTools() []tools.Tool {
 	return slices.Concat(
 		pdf.Tools(),
+		archive.Tools(),
 		inspect.Tools(),
 		[]tools.Tool{findfiles.Tool(), filePipeline(), jobStatus()},
 	)
