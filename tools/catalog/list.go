@@ -7,6 +7,7 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/archive"
 	"github.com/glovebox-mcp/glovebox/tools/inspect"
 	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
+	"github.com/glovebox-mcp/glovebox/tools/media"
 	"github.com/glovebox-mcp/glovebox/tools/pdf"
 )
 
@@ -17,5 +18,6 @@ func fileTools() []tools.Tool {
 		archive.Tools(),
 		inspect.Tools(),
 		[]tools.Tool{findfiles.Tool(), filePipeline(), jobStatus()},
+		media.Tools(),
 	)
 }

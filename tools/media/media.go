@@ -1,0 +1,32 @@
+// Package media holds the audio and video tools. Each drives the machine's ffmpeg in a converter worker.
+package media
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// Tools returns the family's tools, in listing order.
+func Tools() []tools.Tool {
+	all := []tools.Tool{videoCompressor(), videoConverter(), trimVideo(), muteVideo(), videoToGIF(), videoToMP3(), audioConverter(), videoContactSheet()}
+	for i := range all {
+		all[i].Family, all[i].Returns, all[i].Needs = tools.Media, tools.ReturnsFile, []tools.Need{tools.FFmpeg()}
+	}
+	return all
+}
+
+func videoTypes() []string { return strings.Fields("mp4 mov webm mkv avi m4v 3gp wmv flv mpg mpeg ts") }
+
+func audioTypes() []string { return strings.Fields("mp3 wav m4a aac flac ogg oga opus wma aiff aif") }
+
+func allTypes() []string { return slices.Concat(videoTypes(), audioTypes()) }
+
+// aliases gives each of the names, which are separated by spaces, the same preset.
+func aliases(names, preset string) (all []tools.Alias) {
+	for name := range strings.FieldsSeq(names) {
+		all = append(all, tools.Alias{Name: name, Preset: preset})
+	}
+	return all
+}
