@@ -1,0 +1,104 @@
+package picture
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"strings"
+
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+)
+
+// CheckSize refuses a picture of more than [MaxPixels].
+func CheckSize(width, height int) error {
+	if area := float64(width) * float64(height); area > MaxPixels {
+		return tools.Errorf(tools.UnsupportedInput, "the image is %d x %d pixels (%.1f megapixels), and the limit is %d megapixels", width, height, area/1e6, MaxPixels/1_000_000).
+			WithHint("Export it at a smaller size.")
+	}
+	return nil
+}
+
+// Decode returns the picture, upright and in sRGB. It warns the job of whatever is lost, such as further frames.
+// job may be nil for a JPEG or PNG whose warnings are of no interest.
+func (f *File) Decode(job *tools.Job) (image.Image, error) {
+	return f.DecodeResized(job, f.Width, f.Height)
+}
+
+// DecodeResized is Decode followed by [Resize], in less time and memory: a JPEG
+// is decoded at a reduced scale, and only the result is turned and colour-managed.
+func (f *File) DecodeResized(job *tools.Job, width, height int) (image.Image, error) {
+	if err := CheckSize(f.Width, f.Height); err != nil {
+		return nil, err
+	}
+	// Lanczos is left at least a halving to do, which hides the cruder filter of a reduced decode.
+	shrink := 1
+	for shrink < 8 && f.Width >= 4*shrink*width && f.Height >= 4*shrink*height {
+		shrink *= 2
+	}
+	img, err := f.decodeStored(job, shrink)
+	if err != nil {
+		return nil, f.failure(err)
+	}
+	warn := func(string, ...any) {}
+	if job != nil {
+		warn = job.Warn
+	}
+	switch {
+	case f.Frames > 1 && f.Format == TIFF:
+		warn("The file has %d pages; only the first was used, and the others were dropped.", f.Frames)
+	case f.Frames > 1:
+		warn("The image is an animation of %d frames; only the first frame was used, and the others were dropped.", f.Frames)
+	}
+	width, height = f.Orientation.Size(width, height)
+	return f.Orientation.Apply(f.resizeToSRGB(img, width, height, warn)), nil
+}
+
+func (f *File) decodeStored(job *tools.Job, shrink int) (image.Image, error) {
+	switch f.Format {
+	case JPEG:
+		return f.decodeJPEG(shrink)
+	case PNG:
+		return png.Decode(bytes.NewReader(f.data))
+	case WebP:
+		return f.decodeWebP()
+	case GIF:
+		return f.decodeGIF()
+	case BMP:
+		return bmp.Decode(bytes.NewReader(f.data))
+	case TIFF:
+		return f.decodeTIFF()
+	}
+	return f.decodeHEIF(job)
+}
+
+func (f *File) decodeJPEG(int) (image.Image, error) { return jpeg.Decode(bytes.NewReader(f.data)) }
+
+// failure gives a decoder's error its code.
+func (f *File) failure(err error) error {
+	if _, coded := errors.AsType[*tools.Error](err); coded {
+		return err
+	}
+	_, rareJPEG := errors.AsType[jpeg.UnsupportedError](err)
+	_, rarePNG := errors.AsType[png.UnsupportedError](err)
+	_, rareTIFF := errors.AsType[tiff.UnsupportedError](err)
+	cause := err.Error()
+	cause = cause[strings.LastIndex(cause, ": ")+1:]
+	switch {
+	case rareJPEG, rarePNG, rareTIFF, errors.Is(err, bmp.ErrUnsupported):
+		return f.unsupported(strings.TrimSpace(cause))
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), f.unfinished:
+		return f.damaged("it ends early")
+	}
+	return f.damaged(strings.TrimSpace(cause))
+}
+
+func (f *File) unsupported(feature string) error {
+	return tools.Errorf(tools.UnsupportedCodec, "this kind of %s image cannot be read (%s)", f.Format.Title(), feature).
+		WithHint("Export it as an ordinary PNG or JPEG.")
+}

@@ -1,0 +1,92 @@
+package picture
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"image/png"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture/wasmcodec"
+)
+
+// An Encoding says how to write a picture.
+type Encoding struct {
+	Format Format
+	// Quality is from 1 to 100. PNG has none.
+	Quality int
+	// Lossless is for WebP and AVIF.
+	Lossless bool
+	// Colours, from 2 to 256, reduces a PNG to a dithered palette. Zero keeps every colour.
+	Colours int
+}
+
+// Ready returns nil if the format's encoder is loaded, and else the error of Job.Require.
+// Asking before decoding saves doing that twice.
+func Ready(job *tools.Job, format Format) error {
+	switch format {
+	case WebP:
+		return job.Require(wasmcodec.WebPEncoder())
+	case AVIF:
+		return job.Require(wasmcodec.AVIFEncoder())
+	}
+	return nil
+}
+
+// MaxSide is the longest side that a file of this format can be written with.
+func (f Format) MaxSide() int {
+	switch f {
+	case WebP:
+		return 16383
+	case JPEG:
+		return 65500 // libjpeg, which most readers use, stops short of the format's 65535
+	case AVIF:
+		return 32768 // likewise libavif
+	}
+	return MaxPixels
+}
+
+// Encode writes a picture with no metadata. JPEG, which has no transparency, is laid over white.
+func Encode(job *tools.Job, img image.Image, e Encoding) ([]byte, error) {
+	if err := Ready(job, e.Format); err != nil {
+		return nil, err
+	}
+	if err := checkSides(img, e.Format); err != nil {
+		return nil, err
+	}
+	switch e.Format {
+	case JPEG:
+		return EncodeJPEG(img, e.Quality)
+	case WebP:
+		return wasmcodec.EncodeWebP(NRGBA(img), e.Quality, e.Lossless)
+	case AVIF:
+		return wasmcodec.EncodeAVIF((*image.RGBA)(mapRows(NRGBA(img), premultiply)), e.Quality, e.Lossless)
+	}
+	return EncodePNG(img), nil
+}
+
+func checkSides(img image.Image, format Format) error {
+	if size := img.Bounds().Size(); max(size.X, size.Y) > format.MaxSide() {
+		return tools.Errorf(tools.Limit, "the result is %d x %d pixels, and %s allows at most %d on a side", size.X, size.Y, format.Title(), format.MaxSide()).
+			WithHint("Write a PNG, or make the image smaller.")
+	}
+	return nil
+}
+
+// EncodeJPEG writes a baseline JPEG, with one component for a grey image type. Transparency is laid over white.
+func EncodeJPEG(img image.Image, quality int) ([]byte, error) {
+	if err := checkSides(img, JPEG); err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err := jpeg.Encode(&out, Flatten(img, color.White), &jpeg.Options{Quality: quality})
+	return out.Bytes(), err
+}
+
+// EncodePNG writes a PNG without loss, at 8 bits for each channel.
+func EncodePNG(img image.Image) []byte {
+	var out bytes.Buffer
+	_ = png.Encode(&out, normal(img))
+	return out.Bytes()
+}
