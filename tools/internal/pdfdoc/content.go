@@ -98,3 +98,16 @@ func AppendOperation(content []byte, operator string, operands ...Object) []byte
 	}
 	return append(append(e.out, operator...), '\n')
 }
+
+// NamesIn returns every name in a content stream, and whatever in its strings looks like one.
+func NamesIn(content []byte) map[Name]bool {
+	names := map[Name]bool{}
+	for p := (parser{data: content}); ; {
+		i := bytes.IndexByte(content[p.at:], '/')
+		if i < 0 {
+			return names
+		}
+		p.at += i
+		names[p.name()] = true
+	}
+}

@@ -198,6 +198,9 @@ func (d *Document) Substitute(old, replacement *Ref) {
 	}
 }
 
+// Substitution returns what was substituted for old, or nil.
+func (d *Document) Substitution(old *Ref) *Ref { return d.substitutes[old.final()] }
+
 // Version is the PDF version, such as "1.7".
 func (d *Document) Version() string { return d.version }
 
