@@ -108,7 +108,7 @@ func rootCommand(c *catalog.Catalog, args []string) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag(c))
 	addServerFlags(root, &flags)
 	root.Flags().VisitAll(hide)
-	root.AddCommand(mcpCommand(c), listCommand(c), suggestCommand(c), configCommand(c), doctorCommand(c))
+	root.AddCommand(mcpCommand(c), listCommand(c), suggestCommand(c), configCommand(c), doctorCommand(c), installCommand(c), uninstallCommand())
 	root.SetHelpCommand(helpCommand(c))
 
 	// Only the named tool gets a command: building three hundred would slow every start.

@@ -19,13 +19,21 @@ import (
 
 func mcpCommand(c *catalog.Catalog) *cobra.Command {
 	var flags policy.Flags
+	var allowEach bool
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve MCP on standard input and output",
 		Version: release.Version(),
-		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return serve(c, flags) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 && !allowEach {
+				return fmt.Errorf("unexpected argument %q; each folder needs an --allow of its own", args[0])
+			}
+			flags.Allow = append(flags.Allow, args...)
+			return serve(c, flags)
+		},
 	}
+	// An MCP bundle spreads the folders that its user picked over plain arguments.
+	cmd.Flags().BoolVar(&allowEach, "allow-each", false, "allow the folders that the remaining arguments name")
 	cmd.SetOut(os.Stderr) // standard output is the protocol's
 	addServerFlags(cmd, &flags)
 	return cmd

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/glovebox-mcp/glovebox/cmd/internal/install"
 	"github.com/glovebox-mcp/glovebox/fsguard"
 	"github.com/glovebox-mcp/glovebox/policy"
 	"github.com/glovebox-mcp/glovebox/tools"
@@ -177,10 +178,5 @@ func commandLine(name string, args []string, options string) string {
 			words = append(words, strings.TrimSpace(flag), tools.Scalar(value))
 		}
 	}
-	for i, word := range words {
-		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:/=@%+") != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return install.ShellLine(words)
 }

@@ -1,0 +1,90 @@
+// Demo starts a confined glovebox and talks to it as an MCP client: it merges two
+// PDFs, reads the result, and asks for a key file. It works in a temporary folder.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: demo BINARY")
+	}
+	if err := demonstrate(context.Background(), os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+type runTool struct {
+	Tool   string   `json:"tool"`
+	Inputs []string `json:"inputs"`
+}
+
+func demonstrate(ctx context.Context, binary string) error {
+	dir, err := os.MkdirTemp("", "glovebox-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it is a temporary folder
+	in := func(name string) string { return filepath.Join(dir, name) }
+	for name, content := range map[string]string{"cover.pdf": pdfSaying("This is the cover."), "report.pdf": pdfSaying("This is the report."), "id_ed25519": "not a real key"} {
+		if err := os.WriteFile(in(name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	server := exec.Command(binary, "mcp", "--allow", dir, "--no-memory")
+	server.Stderr = os.Stderr
+	fmt.Println("$", strings.Join(server.Args, " "))
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "demo", Version: "1"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
+	if err != nil {
+		return err
+	}
+	defer session.Close() //nolint:errcheck // the demonstration is over
+
+	for _, step := range []struct {
+		title, want string
+		call        runTool
+	}{
+		{"Merge two PDFs", "cover-merged.pdf", runTool{"merge-pdf", []string{in("cover.pdf"), in("report.pdf")}}},
+		{"Read the result (the first run compiles the PDF engine, which takes some seconds)", "This is the report.", runTool{"pdf-to-text", []string{in("cover-merged.pdf")}}},
+		{"Ask for a key file", "denied: ", runTool{"zip-files", []string{in("id_ed25519")}}},
+	} {
+		fmt.Printf("\n== %s: %s\n", step.title, step.call.Tool)
+		result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "run-tool", Arguments: step.call})
+		if err != nil {
+			return err
+		}
+		reply := result.Content[0].(*mcp.TextContent).Text
+		if fmt.Println(reply); !strings.Contains(reply, step.want) {
+			return errors.New("that is not the reply that was expected")
+		}
+	}
+	fmt.Printf("\nTo see what the kernel itself refuses on this machine, run %s doctor.\n", binary)
+	return nil
+}
+
+// pdfSaying returns a PDF of one page with one line on it.
+func pdfSaying(line string) string {
+	content := "BT /F 18 Tf 72 720 Td (" + line + ") Tj ET"
+	objects := []string{
+		"<</Type/Catalog/Pages 2 0 R>>",
+		"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+		"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+		fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(content), content),
+	}
+	body, table := "%PDF-1.4\n", "xref\n0 5\n0000000000 65535 f \n"
+	for i, object := range objects {
+		table += fmt.Sprintf("%010d 00000 n \n", len(body))
+		body += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
+	}
+	return fmt.Sprintf("%s%strailer\n<</Size 5/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", body, table, len(body))
+}
