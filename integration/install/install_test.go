@@ -78,7 +78,7 @@ func TestEverythingElseIsKept(t *testing.T) {
 		{"cursor", ".cursor/mcp.json", "\uFEFF// mine\r\n{\r\n\t\"big\": 12345678901234567890,\r\n\t\"mcpServers\": {\r\n\t\t/* keep */ \"other\": {\"url\": \"http://x//y\"}, // this\r\n\t},\r\n}\r\n"},
 		{"gemini", ".gemini/settings.json", `{"mcpServers":{"other":{"command":"x"}},"theme":"dark"}`},
 		{"claude-desktop", "Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json", "{\n  \"mcpServers\": {\n  }\n}"},
-		{"codex", ".codex/config.toml", "# mine\nnote = \"\"\"\n[mcp_servers.glovebox]\n\"\"\"\n\n[mcp_servers.other] # keep\nargs = [\n  [1],\n]\n\n"},
+		{"codex", ".codex/config.toml", "# mine\nnote = \"\"\"\n[mcp_servers.glovebox]\n\"\"\"\n\n[mcp_servers.other] # keep\nnested = [\n  [1],\n]\n\n"},
 	} {
 		home := h.Folder(t)
 		path := h.Write(t, home, c.file, c.content)

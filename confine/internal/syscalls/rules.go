@@ -68,6 +68,7 @@ func converter() []Rule {
 		{"prlimit64", is(0, 0), "its own limits, which cannot be raised"},
 		{"getrlimit setrlimit getrusage times time clock_getres", nil, "its own limits and timings"},
 		{"poll ppoll select pselect6", nil, "waiting on pipes"},
+		{"dup", nil, "ffmpeg 6 and later copies a pipe that it is told to write"},
 		{"ioctl", is(1, tcGets), "asking whether a handle is a terminal"},
 		{"prctl", is(0, prSetName), "ffmpeg names its threads"},
 		{"prctl", is(0, prReadCapability), "libcap, which ffmpeg's libraries load, counts capabilities"},
