@@ -7,5 +7,10 @@ import "github.com/glovebox-mcp/glovebox/tools"
 func Tools() []tools.Tool {
 	return []tools.Tool{
 		pdfToText(),
+		pdfToJPG(),
+		pdfFormFields(),
+		fillPDFForm(),
+		redactPDF(),
+		ocrPDF(),
 	}
 }

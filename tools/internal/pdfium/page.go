@@ -84,9 +84,3 @@ func (p *Page) displayed(left, top, right, bottom float64) Box {
 	box := Box{min(left, right) - x, y - max(top, bottom), max(left, right) - x, y - min(top, bottom)}
 	return box.Turned(p.turns, p.bounds[2]-x, y-p.bounds[3])
 }
-
-// Matrix takes the page as displayed, in points from its bottom left corner, to the page's own coordinates.
-func (p *Page) Matrix() [6]float64 {
-	left, top, right, bottom := p.bounds[0], p.bounds[1], p.bounds[2], p.bounds[3]
-	return [4][6]float64{{1, 0, 0, 1, left, bottom}, {0, 1, -1, 0, right, bottom}, {-1, 0, 0, -1, right, top}, {0, -1, 1, 0, left, top}}[p.turns]
-}

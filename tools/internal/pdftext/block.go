@@ -140,7 +140,7 @@ func (m measurement) hasRoom(above, l line) bool {
 	switch {
 	case needsNoSpace(above.text, l.text):
 		needed = 3 * l.size
-	case isRightToLeft(above.text):
+	case IsRightToLeft(above.text):
 		return above.Left-m.left > needed
 	}
 	return m.right-above.Right > needed

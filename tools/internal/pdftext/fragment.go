@@ -78,7 +78,7 @@ func fragmentsOf(words []pdfium.Word) (fragments []fragment) {
 func together(a, b pdfium.Word, narrowest float64) bool {
 	gap, size := distance(a.Box, b.Box), max(a.Size, b.Size)
 	switch {
-	case b.Right <= a.Left && !isRightToLeft(a.Text) && !isRightToLeft(b.Text):
+	case b.Right <= a.Left && !IsRightToLeft(a.Text) && !IsRightToLeft(b.Text):
 		return false
 	case gap <= 0.7*size:
 		return true
@@ -90,7 +90,7 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func fragmentOf(words []pdfium.Word, order int) fragment {
 	f := fragment{Box: words[0].Box, bold: true, order: order}
-	if slices.ContainsFunc(words, func(w pdfium.Word) bool { return isRightToLeft(w.Text) }) {
+	if slices.ContainsFunc(words, func(w pdfium.Word) bool { return IsRightToLeft(w.Text) }) {
 		slices.SortStableFunc(words, func(a, b pdfium.Word) int { return cmp.Compare(a.Left, b.Left) })
 		toReadingOrder(words, func(w pdfium.Word) string { return w.Text })
 	}
@@ -135,8 +135,8 @@ func needsNoSpace(before, after string) bool {
 	return unspaced(lastRune(before)) && unspaced(firstRune(after))
 }
 
-// isRightToLeft judges text by its first letter.
-func isRightToLeft(text string) bool {
+// IsRightToLeft judges text by its first letter.
+func IsRightToLeft(text string) bool {
 	for _, r := range text {
 		if unicode.IsLetter(r) {
 			return r >= 0x590 && r <= 0x8ff || r >= 0xfb1d && r <= 0xfdff || r >= 0xfe70 && r <= 0xfeff
@@ -148,7 +148,7 @@ func isRightToLeft(text string) bool {
 func mostlyRightToLeft[T any](items []T, text func(T) string) bool {
 	balance := 0
 	for _, item := range items {
-		if s := text(item); isRightToLeft(s) {
+		if s := text(item); IsRightToLeft(s) {
 			balance += len(s)
 		} else {
 			balance -= len(s)
@@ -165,7 +165,7 @@ func toReadingOrder[T any](items []T, text func(T) string) {
 	}
 	for start := 0; start < len(items); start++ {
 		end := start
-		for end < len(items) && isRightToLeft(text(items[end])) != backward {
+		for end < len(items) && IsRightToLeft(text(items[end])) != backward {
 			end++
 		}
 		slices.Reverse(items[start:end])

@@ -95,6 +95,14 @@ func (s *Scanner) Read(p *pdfium.Page) ([]pdfium.Word, error) {
 	return wordsOf(reading, picture.Rect.Size(), 72/dpi), err
 }
 
+// Unseen returns the words that OCR finds on a page, other than those of its own words that can be relied on.
+func (s *Scanner) Unseen(p *pdfium.Page, own []pdfium.Word) ([]pdfium.Word, error) {
+	seen, err := s.Read(p)
+	return slices.DeleteFunc(seen, func(word pdfium.Word) bool {
+		return slices.ContainsFunc(own, func(known pdfium.Word) bool { return !known.Guessed && known.Overlaps(word.Centre()) })
+	}), err
+}
+
 // Warn names the pages that were read badly. Call it when all have been read.
 func (s *Scanner) Warn() {
 	if s.doubtful != nil {

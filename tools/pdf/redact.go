@@ -1,0 +1,30 @@
+package pdf
+
+import (
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfium"
+	"github.com/glovebox-mcp/glovebox/tools/internal/redact"
+)
+
+func redactPDF() tools.Tool {
+	return tools.Tool{
+		Name:    "redact-pdf",
+		Title:   "Redact PDF",
+		Summary: "Removes words, patterns or personal data from a PDF for good, and checks that they are gone.",
+		Family:  tools.PDF,
+		Keywords: []string{
+			"black out", "censor", "hide names", "remove sensitive information", "anonymise", "anonymize", "sanitize", "personal data",
+			"pii", "gdpr", "confidential", "mask email phone card number", "social security number", "erase text",
+		},
+		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
+		Returns: tools.ReturnsFile,
+		Makes:   []string{"pdf"},
+		Needs:   []tools.Need{pdfium.Engine()},
+		MayNeed: []tools.Need{tools.Tesseract()},
+		Examples: []tools.Example{{
+			Prompt: "Black out Jane Doe's name and all e-mail addresses.", Inputs: []string{"statement.pdf"},
+			Options: `{"terms":["Jane Doe"],"patterns":["email"]}`,
+		}},
+		Run: tools.Func(redact.Run),
+	}
+}
