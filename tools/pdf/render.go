@@ -17,7 +17,7 @@ import (
 type renderOptions struct {
 	Format   picture.Format  `default:"jpeg" options:"jpeg|png" also:"to" help:"The kind of picture."`
 	DPI      int             `name:"dpi" default:"150" min:"36" max:"600" help:"Pixels to the inch."`
-	Quality  int             `default:"90" min:"10" max:"100" short:"q" help:"JPEG quality."`
+	Quality  int             `default:"90" min:"10" max:"100" help:"JPEG quality."`
 	Pages    pages.Selection `help:"The pages to draw, such as 1-3,7,last. All if not given."`
 	Preview  bool            `default:"false" help:"Also reply with a small picture of each page, to look at."`
 	Password string          `help:"The password that opens the PDF."`

@@ -14,8 +14,10 @@ import (
 
 // A Document is an open PDF. It is for one goroutine at a time; [Document.Each] uses all cores.
 type Document struct {
-	in       *instance
-	handle   uint32
+	in     *instance
+	handle uint32
+	// form is the form filler, once a page has needed it.
+	form     uint32
 	pages    int
 	file     io.ReaderAt
 	size     int64

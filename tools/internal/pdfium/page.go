@@ -37,7 +37,23 @@ func (d *Document) loadPage(number int) *Page {
 		p.bounds = [4]float64{in.float(0), in.float(1), in.float(2), in.float(3)}
 		p.turns = int(in.call("FPDFPage_GetRotation", p.handle) % 4)
 	}
+	if !p.Broken() && in.call("FPDF_GetFormType", d.handle) != 0 {
+		d.drawFields(p)
+	}
 	return p
+}
+
+// drawFields has the form filler make the appearances that a form leaves to viewers. They stay with the page.
+func (d *Document) drawFields(p *Page) {
+	const infoSize, infoVersion = 256, 1 // an FPDF_FORMFILLINFO with no callbacks
+	in := d.in
+	if d.form == 0 {
+		info := in.alloc(infoSize)
+		in.bytes(info, 1)[0] = infoVersion
+		d.form = in.call("FPDFDOC_InitFormFillEnvironment", d.handle, info)
+	}
+	in.call("FORM_OnAfterLoadPage", p.handle, d.form)
+	in.call("FORM_OnBeforeClosePage", p.handle, d.form)
 }
 
 // close frees the page. PDFium's functions all accept a null handle.
