@@ -5,6 +5,7 @@ import (
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/archive"
+	"github.com/glovebox-mcp/glovebox/tools/image"
 	"github.com/glovebox-mcp/glovebox/tools/inspect"
 	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
 	"github.com/glovebox-mcp/glovebox/tools/media"
@@ -15,6 +16,7 @@ import (
 func fileTools() []tools.Tool {
 	return slices.Concat(
 		pdf.Tools(),
+		image.Tools(),
 		archive.Tools(),
 		inspect.Tools(),
 		[]tools.Tool{findfiles.Tool(), filePipeline(), jobStatus()},

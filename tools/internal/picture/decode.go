@@ -25,7 +25,7 @@ func CheckSize(width, height int) error {
 }
 
 // Decode returns the picture, upright and in sRGB. It warns the job of whatever is lost, such as further frames.
-// job may be nil for a JPEG or PNG whose warnings are of no interest.
+// job may be nil for a JPEG, PNG or WebP whose warnings are of no interest.
 func (f *File) Decode(job *tools.Job) (image.Image, error) {
 	return f.DecodeResized(job, f.Width, f.Height)
 }

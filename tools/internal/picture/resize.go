@@ -50,8 +50,11 @@ func Within(width, height, side int) (int, int) {
 	return Scaled(width, height, min(1, float64(side)/float64(max(width, height))))
 }
 
-// Preview returns a PNG of the picture within 256 x 256 pixels, for Output.Preview.
+// PreviewSide is the longest side of a preview.
+const PreviewSide = 256
+
+// Preview returns a small PNG of the picture, for Output.Preview.
 func Preview(img image.Image) []byte {
-	width, height := Within(img.Bounds().Dx(), img.Bounds().Dy(), 256)
+	width, height := Within(img.Bounds().Dx(), img.Bounds().Dy(), PreviewSide)
 	return EncodePNG(Resize(img, width, height))
 }

@@ -8,3 +8,5 @@ import _ "embed"
 //
 //go:embed heif/heif.wasm.gz
 var heifModule string
+
+const hevcLinked = true

@@ -2,4 +2,4 @@
 
 package wasmcodec
 
-const heifModule = ""
+const heifModule, hevcLinked = "", false

@@ -1,0 +1,33 @@
+// Package image holds the tools that convert, shrink, edit and compare pictures.
+package image
+
+import (
+	"fmt"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture"
+)
+
+// Tools returns the family, in listing order.
+func Tools() []tools.Tool {
+	return []tools.Tool{imageConverter(), imageCompressor(), imageResizer(), cropImage(), rotateImage(), exifRemover(), imagePrep(), imageDiff()}
+}
+
+// editor completes the declaration of a tool that makes one picture from each picture.
+func editor(tool tools.Tool) tools.Tool {
+	tool.Family, tool.Returns, tool.MayNeed = tools.Image, tools.ReturnsFile, picture.Needs()
+	tool.Inputs, tool.Makes = tools.Inputs{Accept: picture.Extensions()}, []string{"jpg", "png", "webp", "avif"}
+	return tool
+}
+
+// aliases gives each of the names the same value of one option.
+func aliases(option, value string, names ...string) (all []tools.Alias) {
+	for _, name := range names {
+		all = append(all, tools.Alias{Name: name, Preset: fmt.Sprintf(`{%q:%q}`, option, value)})
+	}
+	return all
+}
+
+type previewOption struct {
+	Preview bool `help:"Also return a small picture of the result, to look at."`
+}
