@@ -18,6 +18,7 @@ var (
 	digitRun        = lazily(`\d+`)
 	phoneGroups     = lazily(`(?:\+ ?\d+[\s.-]?)?(?:\(\+?\d{1,5}\)[\s.-]?)?\d+(?:(?:-\n?|[\s.])\d+)*`)
 	punctuatedPhone = lazily(`(?:\+\d+[ .-]?)?(?:\(\d+\)[ .-]?)?\d+(?:[.-]\d+)+`)
+	referenceStart  = lazily(`[A-Z]{2}-$`) // as in INV-2024-0042
 	dateShape       = lazily(`^(?:(?:19|20)\d\d[ .-][0-3]?\d[ .-][0-3]?\d|[0-3]?\d[ .-][0-3]?\d[ .-](?:19|20)\d\d|(?:19|20)\d\d[ -](?:19|20)\d\d)(?:\D|$)`)
 )
 
@@ -94,7 +95,12 @@ func phonesIn(text string, run []int) (spans [][]int) {
 	number := text[run[0]:run[1]]
 	// Figures on successive lines are one number only if a code or a hyphen says so.
 	joined := !strings.Contains(number, "\n") || strings.ContainsAny(number, "+(") || strings.Contains(number, "-\n")
-	if joined && isPhone(number) && (standsAlone(text, run[0], run[1]) || number[0] == '+' || number[0] == '(') {
+	switch whole := joined && isPhone(number); {
+	case whole && (number[0] == '+' || number[0] == '('):
+		return [][]int{run}
+	case whole && (!standsAlone(text, run[0], run[1]) && digitsOf(number) == number || referenceStart().MatchString(text[max(0, run[0]-3):run[0]])):
+		return nil
+	case whole:
 		return [][]int{run}
 	}
 	if strings.Contains(number, "\n") {

@@ -1,0 +1,70 @@
+package redact
+
+import (
+	"slices"
+	"testing"
+)
+
+func found(t *testing.T, q Query, text string) (spans []string) {
+	t.Helper()
+	m, err := newMatcher(q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	matches, err := m.find(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range matches {
+		spans = append(spans, text[f.start:f.end])
+	}
+	return spans
+}
+
+func TestMatches(t *testing.T) {
+	terms := func(terms ...string) Query { return Query{Terms: terms} }
+	pattern := func(name string) Query { return Query{Patterns: []string{name}} }
+	for _, c := range []struct {
+		query Query
+		text  string
+		want  []string
+	}{
+		{terms("Jane Doe"), "JANE\nDOE, JaneDoe, Jane X Doe", []string{"JANE\nDOE", "JaneDoe"}},
+		{terms("Harrison"), "Mr Har-\nrison, Har\u00ad\nrison, Har\u200brison", []string{"Har-\nrison", "Har\u00ad\nrison", "Har\u200brison"}},
+		{terms("O'Neil-Müller", "office"), "O’Neil–Mu\u0308ller’s oﬃce", []string{"O’Neil–Mu\u0308ller", "oﬃce"}},
+		{terms("山田太郎"), "私は山田\n太郎です", []string{"山田\n太郎"}},
+		{terms("abab", "a.c"), "ababab abc", []string{"ababab"}},
+		{Query{Terms: []string{"Ann"}, MatchCase: true, WholeWords: true}, "Annual ann éAnn Ann_ (Ann)", []string{"Ann"}},
+		{Query{Regex: `(?<=ID: )\w+`}, "id: X12 and Y13", []string{"X12"}},
+		{Query{Regex: `ab|abc`, WholeWords: true}, "abc abd", []string{"abc"}},
+		{Query{Regex: `x*`}, "abc", nil},
+		{pattern("email"), "to: józef.k@müller.co.uk. Or a@b, x@y.org", []string{"józef.k@müller.co.uk", "x@y.org"}},
+		{pattern("ssn"), "123-45-6789, 123 45 6789, 123-45 6789, 666-45-6789, 123-00-6789, 9123-45-6789", []string{"123-45-6789", "123 45 6789"}},
+		{pattern("card"), "4111 1111 1111 1111 12 27, 4111-1111-1111-1112, 378282246310005", []string{"4111 1111 1111 1111", "378282246310005"}},
+		{pattern("phone"), "(206) 555-0100, +44 20 7946 0958, 555.0100, 2065550100", []string{"(206) 555-0100", "+44 20 7946 0958", "555.0100", "2065550100"}},
+		{pattern("phone"), "206-555-0100\n206-555-0101 206-555-0102", []string{"206-555-0100", "206-555-0101", "206-555-0102"}},
+		{pattern("phone"), "2024-11-15, 15.11.2024, 123-45-6789, 1999-2024, 12345.678, INV-2024-0042, 450\n780\n920", nil},
+	} {
+		if got := found(t, c.query, c.text); !slices.Equal(got, c.want) {
+			t.Errorf("%+v in %q found %q, want %q", c.query, c.text, got, c.want)
+		}
+	}
+}
+
+func FuzzMatches(f *testing.F) {
+	f.Add("Jane Doe", "ﬁ Jane\u00ad\nDoe +1 (206) 555-0100 a@b.org 4111 1111 1111 1111")
+	f.Fuzz(func(t *testing.T, term, text string) {
+		m, err := newMatcher(Query{Terms: []string{term}, Patterns: []string{"email", "phone", "card", "ssn"}})
+		if err != nil {
+			return
+		}
+		matches, _ := m.find(text)
+		end := 0
+		for _, span := range matches {
+			if span.start < end || span.end <= span.start || span.end > len(text) {
+				t.Fatalf("%q in %q gave %v", term, text, matches)
+			}
+			end = span.end
+		}
+	})
+}
