@@ -10,7 +10,7 @@ import (
 
 // Tools returns the family, in listing order.
 func Tools() []tools.Tool {
-	return []tools.Tool{imageConverter(), imageCompressor(), imageResizer(), cropImage(), rotateImage(), exifRemover(), imagePrep(), imageDiff()}
+	return []tools.Tool{imageConverter(), imageCompressor(), imageResizer(), cropImage(), rotateImage(), exifRemover(), imagePrep(), imageDiff(), imageToText()}
 }
 
 // editor completes the declaration of a tool that makes one picture from each picture.

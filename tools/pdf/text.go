@@ -49,8 +49,5 @@ func readText(job *tools.Job, o textOptions) error {
 	if err := job.SetData(summary); err != nil {
 		return err
 	}
-	if format.Markdown {
-		return job.SetText(job.Input().Stem()+".md", "text/markdown", text)
-	}
-	return job.SetText(job.Input().Stem()+".txt", "text/plain", text)
+	return format.Deliver(job, text)
 }

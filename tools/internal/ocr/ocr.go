@@ -19,6 +19,9 @@ import (
 // doubtful is the confidence, out of 100, below which a reading is more likely wrong than right.
 const doubtful = 60
 
+// MaxSide is the longest side, in pixels, of a picture that tesseract reads.
+const MaxSide = 32767
+
 // A Reader reads pictures. It may be used from several goroutines.
 type Reader struct {
 	tesseract *tools.Converter

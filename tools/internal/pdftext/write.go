@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/table"
 )
 
@@ -18,6 +19,14 @@ type Format struct {
 	Markers bool
 	// Join puts each paragraph on one line. Markdown always does.
 	Join bool
+}
+
+// Deliver makes text the job's result. If it is saved, it is named after the input.
+func (f Format) Deliver(job *tools.Job, text string) error {
+	if f.Markdown {
+		return job.SetText(job.Input().Stem()+".md", "text/markdown", text)
+	}
+	return job.SetText(job.Input().Stem()+".txt", "text/plain", text)
 }
 
 func (f Format) write(read []page) string {
