@@ -2,6 +2,7 @@ package pdfdoc
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"math/bits"
@@ -46,6 +47,14 @@ type row struct {
 
 // Write writes the document, without the checks and warnings of [Document.Save]. progress may be nil.
 func (d *Document) Write(sink io.Writer, progress func(done, total int)) error {
+	_, err := d.write(sink, progress)
+	return err
+}
+
+// Size is the number of bytes that saving would write. It is found without reading the streams, unless they are encrypted.
+func (d *Document) Size() (int64, error) { return d.write(io.Discard, nil) }
+
+func (d *Document) write(sink io.Writer, progress func(done, total int)) (int64, error) {
 	w := &writer{document: d, sink: sink, numbers: map[Object]int{}, objects: []Object{nil}, rows: []row{{}}, pages: map[*Ref]bool{}}
 	w.number, w.pack.number = w.numberOf, w.numberOf
 	w.out = fmt.Appendf(nil, "%%PDF-%s\n%%\xe2\xe3\xcf\xd3\n", d.savedVersion())
@@ -73,10 +82,10 @@ func (d *Document) Write(sink io.Writer, progress func(done, total int)) error {
 	w.flush()
 	for _, o := range d.origins {
 		if o.file.err != nil {
-			return o.blame(o.file.err)
+			return 0, o.blame(o.file.err)
 		}
 	}
-	return w.err
+	return w.flushed, w.err
 }
 
 func (d *Document) savedVersion() string {
@@ -182,7 +191,11 @@ func (w *writer) stream(s *Stream, body objectCipher) {
 	w.out = append(w.out, "<<"...)
 	w.entries(s.Dict)
 	w.out = append(strconv.AppendInt(append(w.out, "/Length "...), stored.Size(), 10), ">>\nstream\n"...)
-	for at := int64(0); at < stored.Size() && w.err == nil; {
+	at := int64(0)
+	if w.sink == io.Discard {
+		at, w.flushed = stored.Size(), w.flushed+stored.Size()
+	}
+	for at < stored.Size() && w.err == nil {
 		start, n := len(w.out), int(min(stored.Size()-at, 1<<20))
 		w.out = slices.Grow(w.out, n)[:start+n]
 		if got, err := stored.ReadAt(w.out[start:], at); got < n {
@@ -228,7 +241,7 @@ func (w *writer) closePack() {
 // finish writes the encryption dictionary, the cross-reference section and the trailer.
 func (w *writer) finish(trailer Dict) {
 	d := w.document
-	id := Array{String(d.id), String(random(16))}
+	id := Array{String(d.id), String(hex.EncodeToString(random(8)))} // digits need no escapes, so the size is always the same
 	if len(d.id) == 0 && (d.security == nil || d.security.revision >= 5) {
 		id[0] = id[1] // otherwise the key depends on it
 	}

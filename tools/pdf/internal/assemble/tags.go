@@ -11,6 +11,8 @@ type tags struct {
 	root dict
 	// parents is the ParentTree, from the key of a page or an annotation to its elements.
 	parents map[pdfdoc.Int]object
+	// unusedKey is above all its keys.
+	unusedKey pdfdoc.Int
 	// byPage lists the content of each page, as it hangs in the tree.
 	byPage map[int][]branch
 	// above has the branch that leads to each element.
@@ -31,6 +33,9 @@ func (s *Source) indexTags() {
 		return
 	}
 	t.parents, t.byPage, t.above = pdfdoc.NumberTree(t.root["ParentTree"]), map[int][]branch{}, map[*ref]branch{}
+	for key := range t.parents {
+		t.unusedKey = max(t.unusedKey, key+1)
+	}
 	lists := map[*ref]bool{}
 	var descend func(parent *ref, children object, page, depth int)
 	descend = func(parent *ref, children object, page, depth int) {
@@ -129,6 +134,9 @@ func (r *Result) joinTags(parts []*placed) {
 	parents := map[pdfdoc.Int]object{}
 	var next pdfdoc.Int
 	for _, p := range parts {
+		next = max(next, p.Source.tags.unusedKey)
+	}
+	for _, p := range parts {
 		t := &p.Source.tags
 		if old, ok := p.Source.Catalog["StructTreeRoot"].(*ref); ok {
 			r.Substitute(old, root)
@@ -136,13 +144,22 @@ func (r *Result) joinTags(parts []*placed) {
 		if t.root != nil {
 			top = append(top, p.elements(root)...)
 		}
-		// Keys start again in every source, so each page and annotation gets a new one.
-		rekey := func(holder dict, key name, wanted bool) {
-			old, keyed := holder.Get(key).(pdfdoc.Int)
-			if delete(holder, key); keyed && wanted && t.parents[old] != nil {
-				holder[key], parents[next] = next, p.copiesOf(t.parents[old])
-				next++
+		if p == parts[0] && p.whole() {
+			for key, elements := range t.parents { // with those of form XObjects
+				parents[key] = p.copiesOf(elements)
 			}
+		}
+		// Keys start again in every source, so only the first can keep its own.
+		rekey := func(holder dict, entry name, wanted bool) {
+			old, keyed := holder.Get(entry).(pdfdoc.Int)
+			if delete(holder, entry); !keyed || !wanted || t.parents[old] == nil {
+				return
+			}
+			key := old
+			if p != parts[0] {
+				key, next = next, next+1
+			}
+			holder[entry], parents[key] = key, p.copiesOf(t.parents[old])
 		}
 		for i, page := range p.pages {
 			rekey(page.Dict, "StructParents", p.first[p.Pages[i]] == page)

@@ -1,0 +1,179 @@
+package pdfimage
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"image"
+	"io"
+	"math"
+
+	"golang.org/x/image/ccitt"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture"
+)
+
+// ErrUndecodable is the error for an image that is damaged, or whose codec or colour space is not supported.
+var ErrUndecodable = errors.New("the image cannot be decoded")
+
+// Encoding names the codec as people know it.
+func (img *Image) Encoding() string {
+	codec, _ := img.Codec()
+	return cmp.Or(map[pdfdoc.Name]string{
+		"DCTDecode": "JPEG", "JPXDecode": "JPEG 2000", "JBIG2Decode": "JBIG2", "CCITTFaxDecode": "CCITT",
+		"FlateDecode": "Flate", "LZWDecode": "LZW", "RunLengthDecode": "RunLength",
+	}[codec], "None")
+}
+
+// Raster decodes the image, without its mask, at a size. Its colours stay those of its own space, unless that is CMYK or indexed.
+func (img *Image) Raster(width, height int) (image.Image, error) {
+	storedWidth, storedHeight := img.Pixels()
+	if min(storedWidth, storedHeight) < 1 || max(storedWidth, storedHeight) > picture.MaxPixels || picture.CheckSize(storedWidth, storedHeight) != nil {
+		return nil, ErrUndecodable
+	}
+	data, err := img.Decode()
+	if err != nil && len(data) == 0 {
+		return nil, err
+	}
+	switch img.Encoding() {
+	case "JPEG":
+		return img.decodeJPEG(data, width, height)
+	case "CCITT":
+		data = img.decodeFax(data)
+	case "JPEG 2000", "JBIG2":
+		return nil, ErrUndecodable
+	}
+	pixels, err := img.unpack(data)
+	if err != nil || width == storedWidth && height == storedHeight {
+		return pixels, err
+	}
+	return picture.Resize(pixels, width, height), nil
+}
+
+func (img *Image) decodeJPEG(data []byte, width, height int) (image.Image, error) {
+	file, err := picture.Open(data)
+	if err != nil || file.Format != picture.JPEG || file.Components != img.Space().Components {
+		return nil, ErrUndecodable
+	}
+	// A PDF viewer heeds neither a JPEG's orientation nor its profile.
+	file.Width, file.Height = file.StoredSize()
+	file.Orientation, file.Profile = picture.Upright, nil
+	if w, h := img.Pixels(); file.Width != w || file.Height != h {
+		return nil, ErrUndecodable
+	}
+	pixels, err := file.DecodeResized(nil, width, height)
+	if err != nil {
+		return nil, ErrUndecodable
+	}
+	return pixels, nil
+}
+
+// decodeFax returns packed rows, or nil if it cannot decode them all.
+func (img *Image) decodeFax(data []byte) []byte {
+	_, parameters := img.Codec()
+	width, height := img.Pixels()
+	columns, format := cmp.Or(parameters.Int("Columns"), 1728), ccitt.Group4
+	if parameters.Int("K") == 0 {
+		format = ccitt.Group3
+	}
+	if parameters.Int("K") > 0 || (columns+7)/8 != (width+7)/8 {
+		return nil
+	}
+	options := &ccitt.Options{Align: parameters.Bool("EncodedByteAlign"), Invert: parameters.Bool("BlackIs1")}
+	rows := make([]byte, (width+7)/8*height)
+	if _, err := io.ReadFull(ccitt.NewReader(bytes.NewReader(data), ccitt.MSB, format, columns, height, options), rows); err != nil {
+		return nil
+	}
+	return rows
+}
+
+// unpack turns rows of samples into pixels.
+func (img *Image) unpack(data []byte) (image.Image, error) {
+	width, height := img.Pixels()
+	space, bits := img.Space(), cmp.Or(img.Dict.Int("BitsPerComponent"), 1)
+	stride := (width*space.Components*bits + 7) / 8
+	if space.Components == 0 || bits < 1 || bits > 16 || bits&(bits-1) != 0 || len(data) < stride*height {
+		return nil, ErrUndecodable
+	}
+	bounds := image.Rect(0, 0, width, height)
+	var gray *image.Gray
+	var colour *image.NRGBA
+	if space.Name == "Gray" {
+		gray = image.NewGray(bounds)
+	} else {
+		colour = image.NewNRGBA(bounds)
+	}
+	levels, samples := img.levels(space, min(bits, 8)), make([]byte, width*space.Components)
+	for y := range height {
+		row := data[y*stride:]
+		if bits == 8 && img.Dict["Decode"] == nil {
+			copy(samples, row)
+		} else {
+			for i := range samples {
+				at := i * bits
+				samples[i] = levels[i%space.Components][row[at/8]<<(at%8)>>max(0, 8-bits)]
+			}
+		}
+		if gray != nil {
+			copy(gray.Pix[y*gray.Stride:], samples)
+			continue
+		}
+		for x, out := 0, colour.Pix[y*colour.Stride:]; x < width; x, out = x+1, out[4:] {
+			c := space.colour(samples[x*space.Components:])
+			out[0], out[1], out[2], out[3] = c.R, c.G, c.B, c.A
+		}
+	}
+	if gray != nil {
+		return gray, nil
+	}
+	return colour, nil
+}
+
+// levels maps each component's samples to bytes, through the image's Decode array.
+func (img *Image) levels(space Space, bits int) [][256]byte {
+	decode, top := img.Dict.Array("Decode").Floats(), float64(int(1)<<bits-1)
+	levels := make([][256]byte, space.Components)
+	for c := range levels {
+		low, high, scale := 0.0, 1.0, 255.0
+		if space.palette != nil {
+			high, scale = top, 1
+		}
+		if len(decode) >= 2*c+2 {
+			low, high = decode[2*c], decode[2*c+1]
+		}
+		for sample := range int(top) + 1 {
+			levels[c][sample] = byte(max(0, min(255, math.Round((low+float64(sample)*(high-low)/top)*scale))))
+		}
+	}
+	return levels
+}
+
+// Masked is [Image.Raster] at full size, with the image's soft mask or stencil as its opacity.
+func (img *Image) Masked() (image.Image, error) {
+	width, height := img.Pixels()
+	pixels, err := img.Raster(width, height)
+	stream := cmp.Or(img.Dict.Stream("SMask"), img.Dict.Stream("Mask"))
+	if err != nil || stream == nil {
+		return pixels, err
+	}
+	asGray := *stream
+	asGray.Dict = stream.Dict.Clone()
+	asGray.Dict["ColorSpace"] = pdfdoc.Name("DeviceGray")
+	mask, err := (&Image{Stream: &asGray}).Raster(width, height)
+	opacity, ok := mask.(*image.Gray)
+	if err != nil || !ok {
+		return nil, ErrUndecodable
+	}
+	var invert byte
+	if stream.Dict.Bool("ImageMask") {
+		invert = 0xff // a stencil paints where it is 0
+	}
+	out := picture.NRGBA(pixels)
+	for y := range height {
+		for x, alpha := range opacity.Pix[y*opacity.Stride:][:width] {
+			out.Pix[y*out.Stride+4*x+3] = alpha ^ invert
+		}
+	}
+	return out, nil
+}

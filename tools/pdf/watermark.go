@@ -1,0 +1,140 @@
+package pdf
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pages"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdffont"
+)
+
+type watermarkOptions struct {
+	Text     string          `default:"CONFIDENTIAL" help:"One line of text."`
+	Opacity  float64         `default:"0.25" min:"0.05" max:"1" help:"From faint to solid."`
+	Angle    slant           `default:"diagonal" help:"diagonal, level, or degrees anticlockwise from -180 to 180."`
+	Position string          `default:"mc" options:"tl|tc|tr|ml|mc|mr|bl|bc|br|tile" help:"Top, middle or bottom, then left, centre or right; or tile, to cover the page."`
+	Size     float64         `default:"64" min:"6" max:"300" help:"The font size, in points."`
+	Color    ink             `default:"#e5484d" help:"The colour, as #rrggbb."`
+	Font     string          `default:"sans" options:"sans|serif|mono" help:"The kind of font."`
+	Bold     bool            `default:"true" help:"Use bold type."`
+	Margin   float64         `default:"36" min:"0" max:"300" help:"The distance from the edge, or between tiles, in points."`
+	Under    bool            `default:"false" help:"Draw beneath the page's content, where a scan or a background hides it."`
+	Pages    pages.Selection `help:"The pages to mark, such as 1-3,last. All if not given."`
+	Password string          `help:"The password that opens the PDF."`
+}
+
+func (o *watermarkOptions) Validate() error { return checkStamp("text", o.Text) }
+
+// A slant is a fixed angle, or that of each page's diagonal.
+type slant struct {
+	diagonal bool
+	degrees  float64
+}
+
+func (s *slant) SetOption(value json.RawMessage) (err error) {
+	text := strings.ToLower(strings.TrimSpace(tools.Scalar(value)))
+	if s.diagonal = text == "diagonal"; s.diagonal || text == "level" {
+		return nil
+	}
+	if s.degrees, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(s.degrees) || math.Abs(s.degrees) > 180 {
+		return errors.New("must be diagonal, level, or a number from -180 to 180")
+	}
+	return nil
+}
+
+func (*slant) OptionSchema() tools.Schema {
+	return tools.Schema{AnyOf: []tools.Schema{{Type: "string"}, {Type: "number"}}}
+}
+
+func (s slant) radians(sheet point) float64 {
+	if s.diagonal {
+		return math.Atan2(sheet.y, sheet.x)
+	}
+	return s.degrees * math.Pi / 180
+}
+
+func watermarkPDF() tools.Tool {
+	return tools.Tool{
+		Name:     "watermark-pdf",
+		Title:    "Watermark PDF",
+		Summary:  "Stamps a line of text, such as DRAFT, across the pages of a PDF.",
+		Family:   tools.PDF,
+		Keywords: []string{"stamp", "mark as draft", "confidential", "copy", "sample", "paid", "overlay text", "add text to every page", "diagonal text", "label"},
+		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
+		Returns:  tools.ReturnsFile,
+		Makes:    []string{"pdf"},
+		MayNeed:  []tools.Need{pdfdoc.Repair(), pdffont.SystemFonts()},
+		Examples: []tools.Example{{Prompt: "Mark every page as a draft.", Inputs: []string{"contract.pdf"}, Options: `{"text":"DRAFT"}`}},
+		Run:      tools.Func(watermark),
+	}
+}
+
+func watermark(job *tools.Job, o watermarkOptions) error {
+	font, err := pdffont.New(job, pdffont.Style{Family: o.Font, Bold: o.Bold}, o.Text)
+	if err != nil {
+		return err
+	}
+	doc, err := pdfdoc.Open(job, job.Input(), o.Password)
+	if err != nil {
+		return err
+	}
+	numbers, err := o.Pages.Resolve(len(doc.Pages))
+	if err != nil {
+		return err
+	}
+	state := pdfdoc.NewRef(pdfdoc.Dict{"Type": pdfdoc.Name("ExtGState"), "ca": pdfdoc.Real(o.Opacity), "CA": pdfdoc.Real(o.Opacity)})
+	s := stamper{font: font, size: o.Size, color: o.Color, state: state, purpose: "Watermark", under: o.Under}
+	advance := job.Stage("stamping", 0, 0.5)
+	for i, number := range numbers {
+		page := doc.Pages[number-1]
+		sheet := displayedSize(page)
+		angle := o.Angle.radians(sheet)
+		var centres []point
+		if o.Position == "tile" {
+			centres = tiles(sheet, point{font.Width(o.Text, o.Size) + o.Margin, o.Size + o.Margin}, angle)
+		} else {
+			centres = []point{s.anchor(number, sheet, o.Text, o.Position, angle, o.Margin)}
+		}
+		if err := s.draw(page, o.Text, angle, centres...); err != nil {
+			return err
+		}
+		advance(i+1, len(numbers))
+	}
+	if s.warn(job); o.Under {
+		job.Warn("The watermark is beneath the content, so it does not show where a page is a scan or has a painted background.")
+	}
+	return saveEdited(job, doc, "watermarked", 0.5, struct {
+		Stamped int `json:"stamped"`
+	}{len(numbers)})
+}
+
+// tiles covers a sheet with cells in staggered rows that run at an angle. If they would be too many, it spaces them out.
+func tiles(sheet, cell point, angle float64) []point {
+	const maxTiles = 600
+	sin, cos := math.Sincos(angle)
+	cell.x = max(cell.x, 1)
+	// reach is how far outside the sheet the centre of a cell can be while some of it shows.
+	reach := point{(cell.x*math.Abs(cos) + cell.y*math.Abs(sin)) / 2, (cell.x*math.Abs(sin) + cell.y*math.Abs(cos)) / 2}
+	radius := math.Hypot(sheet.x, sheet.y) / 2
+	for spread := max(1, radius/math.Sqrt(cell.x*cell.y)/maxTiles); ; spread *= 1.1 {
+		step := point{cell.x * spread, cell.y * spread}
+		var centres []point
+		rows, columns := int(radius/step.y)+1, int(radius/step.x)+1
+		for row := -rows; row <= rows; row++ {
+			for column := -columns; column <= columns; column++ {
+				along, across := (float64(column)+float64(row&1)/2)*step.x, float64(row)*step.y
+				if x, y := along*cos-across*sin, along*sin+across*cos; math.Abs(x) <= sheet.x/2+reach.x && math.Abs(y) <= sheet.y/2+reach.y {
+					centres = append(centres, point{sheet.x/2 + x, sheet.y/2 + y})
+				}
+			}
+		}
+		if len(centres) <= maxTiles {
+			return centres
+		}
+	}
+}
