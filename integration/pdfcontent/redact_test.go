@@ -66,6 +66,16 @@ func TestBoxesCoverTheWordsAndNoOthers(t *testing.T) {
 	}
 }
 
+func TestWordsDrawnInPiecesAreFound(t *testing.T) {
+	s := start(t)
+	path := pdfOf(t, s.Dir, "pieces.pdf", "BT /R 12 Tf 72 700 Td [(one Zeb)-170(ulon two)] TJ ET",
+		"BT /R 12 Tf 72 700 Td (one Zeb) Tj /B 12 Tf (ulon two) Tj ET",
+		set("R", 12, 115.4, 700, "ulon two")+set("R", 12, 72, 600, "elsewhere")+set("R", 12, 72, 700, "one Zeb"))
+	result := s.Run("redact-pdf", `{"terms":["Zebulon"],"wholeWords":true}`, path)
+	contains(t, string(result.Outputs[0].Meta), `"redactions":3,"pages":[1,2,3]`)
+	isGone(t, result.File(), "ulon")
+}
+
 func TestEveryHidingPlaceIsCleared(t *testing.T) {
 	s := start(t)
 	var f fixture

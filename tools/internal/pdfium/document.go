@@ -22,6 +22,8 @@ type Document struct {
 	file     io.ReaderAt
 	size     int64
 	password string
+	// opened is the size of the instance's memory once the file was open.
+	opened uint64
 }
 
 // Open opens a PDF, rebuilding its cross-reference table if need be. Its errors
@@ -43,6 +45,7 @@ func Open(file io.ReaderAt, size int64, password string) (*Document, error) {
 		in.close()
 		return nil, err
 	}
+	d.opened = in.memory.size
 	return d, nil
 }
 
@@ -138,8 +141,8 @@ func (d *Document) Each(numbers []int, visit func(i int, page *Page) error) erro
 // Visit calls visit with one page, which counts from 1 and is valid until visit returns.
 func (d *Document) Visit(number int, visit func(*Page) error) (err error) {
 	// PDFium keeps every stream that it has read, so a long scan would otherwise end up in memory whole.
-	const renewAbove = 192 << 20
-	if d.in.memory.size > renewAbove {
+	const renewAfter = 192 << 20
+	if d.in.memory.size > d.opened+renewAfter {
 		fresh, err := Open(d.file, d.size, d.password)
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,18 +22,11 @@ const fontFolder = "usr/share/fonts"
 // offeredFonts are the machine's fonts. PDFium turns to Arial for the Greek, Cyrillic and Hebrew
 // that a font which is not embedded needs, so a machine without it offers a font of the same metrics by that name.
 var offeredFonts = sync.OnceValue(func() (fonts []*io.SectionReader) {
-	var standIn *io.SectionReader
-	hasArial := false
 	for _, font := range systemfonts.All() {
 		fonts = append(fonts, font.SectionReader)
-		switch strings.ToLower(font.Name) {
-		case "arial.ttf":
-			hasArial = true
-		case "liberationsans-regular.ttf", "arimo-regular.ttf":
-			standIn = font.SectionReader
-		}
 	}
-	if hasArial || standIn == nil {
+	standIn := arialStandIn()
+	if findFont("arial.ttf") != nil || standIn == nil {
 		return fonts
 	}
 	content := make([]byte, standIn.Size())
@@ -42,6 +36,22 @@ var offeredFonts = sync.OnceValue(func() (fonts []*io.SectionReader) {
 	content = renamed(content, "Arial")
 	return append(fonts, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
 })
+
+// hasArial reports whether PDFium has the font that it falls back on.
+var hasArial = sync.OnceValue(func() bool { return findFont("arial.ttf") != nil || arialStandIn() != nil })
+
+func arialStandIn() *io.SectionReader {
+	return findFont("liberationsans-regular.ttf", "arimo-regular.ttf")
+}
+
+func findFont(names ...string) *io.SectionReader {
+	for _, font := range systemfonts.All() {
+		if slices.Contains(names, strings.ToLower(font.Name)) {
+			return font.SectionReader
+		}
+	}
+	return nil
+}
 
 // renamed gives a TrueType font a new name table, which holds only a family and the style Regular.
 func renamed(font []byte, family string) []byte {
@@ -65,7 +75,7 @@ func renamed(font []byte, family string) []byte {
 type fontFS struct{}
 
 func (fontFS) Open(name string) (fs.File, error) {
-	if name == "." || strings.HasPrefix(fontFolder+"/", name+"/") {
+	if slices.Contains([]string{".", "usr", "usr/share", fontFolder}, name) {
 		return &fontFile{name: name}, nil
 	}
 	fonts := offeredFonts()

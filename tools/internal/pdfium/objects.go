@@ -3,6 +3,7 @@ package pdfium
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -68,11 +69,14 @@ func (p *Page) Artwork() (art Artwork) {
 // MissingFonts names the fonts that the file does not embed, and that have characters on this page which no substitute can draw.
 func (p *Page) MissingFonts() (names []string) {
 	in := p.in
-	substituted := map[uint32]uint32{}
+	substituted, safe := map[uint32]uint32{}, map[uint32]bool{}
 	p.walk(func(object, kind uint32, _ float64) {
 		if kind == textObject {
 			font := in.call("FPDFTextObj_GetFont", object)
-			if in.call("FPDFFont_GetIsEmbedded", font) == 0 && !p.isInvisible(object) {
+			if _, known := safe[font]; !known {
+				safe[font] = in.call("FPDFFont_GetIsEmbedded", font) != 0 || hasArial() && isStandard(p.fontName(font))
+			}
+			if !safe[font] && !p.isInvisible(object) {
 				substituted[object] = font
 			}
 		}
@@ -97,6 +101,12 @@ func (p *Page) MissingFonts() (names []string) {
 		}
 	}
 	return names
+}
+
+// isStandard reports whether a font is one of those that every viewer has, which are used for alphabets that Arial covers.
+func isStandard(name string) bool {
+	family, _, _ := strings.Cut(name, "-")
+	return slices.Contains([]string{"Helvetica", "Times", "Courier", "Symbol", "ZapfDingbats"}, family)
 }
 
 func (p *Page) draws(font uint32, char rune) bool {

@@ -247,6 +247,11 @@ func (p *Page) fontName(font uint32) string {
 	return string(p.in.bytes(p.in.scratch, int(size)-1))
 }
 
+// Inferred reports whether the space between two words is only PDFium's guess, and not in the file.
+func (p *Page) Inferred(a, b Word) bool {
+	return b.first == a.end+1 && p.in.call("FPDFText_IsGenerated", p.text, a.end) == 1
+}
+
 // Letters returns a box for each character of a word's text. It covers both the
 // character's ink and its place in the line. A word from elsewhere has none.
 func (p *Page) Letters(word Word) []Box {

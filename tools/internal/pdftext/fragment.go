@@ -83,7 +83,7 @@ func together(a, b pdfium.Word, narrowest float64) bool {
 	case gap <= 0.7*size:
 		return true
 	}
-	return gap <= min(1.6*size, 2.2*narrowest) && !(isDigit(a.Text[len(a.Text)-1]) && isDigit(b.Text[0]))
+	return gap <= min(1.6*size, 2.2*narrowest) && (!isDigit(a.Text[len(a.Text)-1]) || !isDigit(b.Text[0]))
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

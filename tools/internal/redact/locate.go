@@ -23,7 +23,7 @@ type piece struct{ word, from, to int }
 
 // locate finds the matches among a page's words. A phrase may be whole only in the order that the
 // file draws them, as in columns, or only in the order that they lie, as in a filled form, so both are searched.
-func (m *matcher) locate(words []pdfium.Word) (hits []hit, err error) {
+func (m *matcher) locate(page *pdfium.Page, words []pdfium.Word) (hits []hit, err error) {
 	drawn := make([]int, len(words))
 	for i := range drawn {
 		drawn[i] = i
@@ -32,9 +32,21 @@ func (m *matcher) locate(words []pdfium.Word) (hits []hit, err error) {
 	if lying := byPosition(words, drawn); !slices.Equal(lying, drawn) {
 		orders = append(orders, lying)
 	}
-	seen := map[piece]bool{}
-	for _, order := range orders {
-		text, starts := joined(words, order)
+	// Kerning or a change of font can part a word, so a narrow gap is read both as a space and as none.
+	mending := func(a, b pdfium.Word) string {
+		if gap := gapBetween(a, b); separator(a, b) == " " && (gap < 0.08 || gap < 0.2 && page.Inferred(a, b)) {
+			return ""
+		}
+		return separator(a, b)
+	}
+	seen, searched := map[piece]bool{}, map[string]bool{}
+	for i := range 2 * len(orders) {
+		order, between := orders[i/2], []func(a, b pdfium.Word) string{mending, separator}[i%2]
+		text, starts := joined(words, order, between)
+		if searched[text] {
+			continue
+		}
+		searched[text] = true
 		matches, err := m.find(text)
 		if err != nil {
 			return nil, err
@@ -84,12 +96,12 @@ func byPosition(words []pdfium.Word, drawn []int) []int {
 }
 
 // joined returns words as one text, and where each begins in it.
-func joined(words []pdfium.Word, order []int) (string, []int) {
+func joined(words []pdfium.Word, order []int, between func(a, b pdfium.Word) string) (string, []int) {
 	var text strings.Builder
 	starts := make([]int, len(order))
 	for i, index := range order {
 		if i > 0 {
-			text.WriteString(separator(words[order[i-1]], words[index]))
+			text.WriteString(between(words[order[i-1]], words[index]))
 		}
 		starts[i] = text.Len()
 		text.WriteString(words[index].Text)
@@ -97,15 +109,16 @@ func joined(words []pdfium.Word, order []int) (string, []int) {
 	return text.String(), starts
 }
 
-// separator is what stands between two words. PDFium also parts a word where only its font changes.
-func separator(a, b pdfium.Word) string {
+// gapBetween is the space between two words, in font sizes.
+func gapBetween(a, b pdfium.Word) float64 {
 	first, second := upright(a), upright(b)
-	gap := max(second.Left-first.Right, first.Left-second.Right) / max(a.Size, b.Size)
-	switch {
-	case !onOneLine(a, b) || gap < -0.5:
+	return max(second.Left-first.Right, first.Left-second.Right) / max(a.Size, b.Size)
+}
+
+// separator is what stands between two words. One drawn over another begins a new line.
+func separator(a, b pdfium.Word) string {
+	if !onOneLine(a, b) || gapBetween(a, b) < -0.5 {
 		return "\n"
-	case gap < 0.08:
-		return ""
 	}
 	return " "
 }

@@ -86,13 +86,15 @@ func newMatcher(q Query) (m *matcher, err error) {
 	return m, nil
 }
 
-// termPattern matches a term however its lines are broken: at a space, after a hyphen, or anywhere in a script without spaces.
+// termPattern matches a term however its lines are broken: at a space, after a hyphen, or anywhere in a
+// script without spaces. It also matches a word whose letters are all spaced out, as in a heading.
 func termPattern(term string) string {
 	var pattern strings.Builder
 	for i, word := range strings.Fields(term) {
 		if i > 0 {
 			pattern.WriteString(`\s*`)
 		}
+		pattern.WriteString("(?:")
 		var previous rune
 		for _, r := range word {
 			switch {
@@ -105,6 +107,10 @@ func termPattern(term string) string {
 			pattern.WriteString(regexp.QuoteMeta(string(r)))
 			previous = r
 		}
+		if letters := strings.Split(word, ""); len(letters) >= 4 {
+			pattern.WriteString("|" + regexp.QuoteMeta(strings.Join(letters, " ")))
+		}
+		pattern.WriteString(")")
 	}
 	return pattern.String()
 }

@@ -32,6 +32,7 @@ func TestMatches(t *testing.T) {
 		{terms("Jane Doe"), "JANE\nDOE, JaneDoe, Jane X Doe", []string{"JANE\nDOE", "JaneDoe"}},
 		{terms("Harrison"), "Mr Har-\nrison, Har\u00ad\nrison, Har\u200brison", []string{"Har-\nrison", "Har\u00ad\nrison", "Har\u200brison"}},
 		{terms("O'Neil-Müller", "office"), "O’Neil–Mu\u0308ller’s oﬃce", []string{"O’Neil–Mu\u0308ller", "oﬃce"}},
+		{terms("Secret"), "S E C R E T, sec ret", []string{"S E C R E T"}},
 		{terms("山田太郎"), "私は山田\n太郎です", []string{"山田\n太郎"}},
 		{terms("abab", "a.c"), "ababab abc", []string{"ababab"}},
 		{Query{Terms: []string{"Ann"}, MatchCase: true, WholeWords: true}, "Annual ann éAnn Ann_ (Ann)", []string{"Ann"}},

@@ -57,7 +57,7 @@ func (r *redaction) note(list *[]int, page *pdfium.Page) {
 func (r *redaction) searchPage(page *pdfium.Page) error {
 	words := page.Words()
 	if !r.chosen[page.Number] {
-		hits, err := r.matcher.locate(words)
+		hits, err := r.matcher.locate(page, words)
 		if hits != nil {
 			r.note(&r.passedOver, page)
 		}
@@ -141,7 +141,7 @@ type sheet struct {
 // blacken finds the boxes. It returns the hits, without those that OCR found a second time.
 func (s *sheet) blacken(m *matcher) (counted []hit, err error) {
 	for _, part := range [][2]int{{0, s.own}, {s.own, len(s.words)}} {
-		hits, err := m.locate(s.words[part[0]:part[1]])
+		hits, err := m.locate(s.page, s.words[part[0]:part[1]])
 		if err != nil {
 			return nil, err
 		}
@@ -151,7 +151,7 @@ func (s *sheet) blacken(m *matcher) (counted []hit, err error) {
 			for i, p := range h.pieces {
 				word, box := s.words[part[0]+p.word], s.boxOf(piece{part[0] + p.word, p.from, p.to})
 				// One bar for a phrase, so that the lengths of its words do not show.
-				if i > 0 && separator(last, word) != "\n" && upright(word).Left-upright(last).Right < 1.5*word.Size {
+				if i > 0 && separator(last, word) != "\n" && gapBetween(last, word) < 1.5 {
 					s.boxes[len(s.boxes)-1] = s.boxes[len(s.boxes)-1].Union(box)
 				} else {
 					s.boxes = append(s.boxes, box)

@@ -31,7 +31,7 @@ func (r *redaction) verify(out *tools.Output) error {
 	advance := r.job.Stage("checking", 0.75, 1)
 	var done atomic.Int64
 	err = view.Each(numbers, func(_ int, page *pdfium.Page) error {
-		hits, err := r.matcher.locate(page.Words())
+		hits, err := r.matcher.locate(page, page.Words())
 		if advance(int(done.Add(1)), len(numbers)); hits != nil {
 			return survived("the text of page %d", page.Number)
 		}
