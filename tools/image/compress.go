@@ -8,7 +8,7 @@ import (
 )
 
 type compressOptions struct {
-	Quality     int        `default:"75" min:"1" max:"100" short:"q" help:"Lower is smaller. A PNG is reduced to 256 colours instead. Not used with a target."`
+	Quality     int        `default:"75" min:"1" max:"100" help:"Lower is smaller. A PNG is reduced to 256 colours instead. Not used with a target."`
 	Target      tools.Size `also:"maxSize" short:"t" help:"The largest the file may be, such as 200kb. Quality is lowered first, then the dimensions."`
 	MaxSide     int        `min:"16" also:"maxEdge" help:"The most pixels that the longer side may have. Never enlarges."`
 	NeverBigger bool       `default:"true" help:"Keep the original if the result, at the same size and format, would be no smaller."`

@@ -15,7 +15,7 @@ import (
 
 type convertOptions struct {
 	To         formatOrJPEG `also:"format" help:"The format to write. A named output file also chooses it."`
-	Quality    int          `min:"1" max:"100" short:"q" help:"Unless given, 90 for JPEG, 85 for WebP and 65 for AVIF. PNG has none."`
+	Quality    int          `min:"1" max:"100" help:"Unless given, 90 for JPEG, 85 for WebP and 65 for AVIF. PNG has none."`
 	Lossless   bool         `help:"Write WebP or AVIF without compression loss."`
 	Background hexColour    `default:"#ffffff" help:"The colour behind transparent parts in a JPEG, as #rrggbb."`
 	previewOption

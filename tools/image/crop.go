@@ -18,7 +18,7 @@ type cropOptions struct {
 	Y       int   `min:"0" help:"The box's top edge."`
 	Width   int   `min:"1" help:"The box's width."`
 	Height  int   `min:"1" help:"The box's height."`
-	Quality int   `default:"90" min:"1" max:"100" short:"q" help:"For JPEG, WebP and AVIF."`
+	Quality int   `default:"90" min:"1" max:"100" help:"For JPEG, WebP and AVIF."`
 	resultOptions
 }
 

@@ -12,7 +12,7 @@ type prepOptions struct {
 	MaxEdge       int          `default:"1568" min:"64" max:"8192" also:"maxSide" help:"The most pixels that the longer side may have."`
 	MaxMegapixels float64      `default:"1.15" min:"0.05" max:"50" help:"The largest area."`
 	Format        formatOrJPEG `also:"to" help:"The result's format. A named output file also chooses it."`
-	Quality       int          `default:"85" min:"30" max:"100" short:"q" help:"For JPEG, WebP and AVIF."`
+	Quality       int          `default:"85" min:"30" max:"100" help:"For JPEG, WebP and AVIF."`
 	MaxSize       tools.Size   `also:"target" help:"The largest the file may be, such as 500kb. Quality falls as far as 60, then the dimensions."`
 	previewOption
 }

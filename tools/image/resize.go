@@ -17,7 +17,7 @@ type resizeOptions struct {
 	Percent float64    `min:"1" max:"1000" help:"Scale by this much, whatever the mode."`
 	Enlarge bool       `help:"Let fit make the image larger. The other modes always may."`
 	Target  tools.Size `also:"maxSize" short:"t" help:"The largest the file may be, such as 50kb. Dimensions that were asked for are kept."`
-	Quality int        `default:"85" min:"1" max:"100" short:"q" help:"For JPEG, WebP and AVIF. Not used with a target."`
+	Quality int        `default:"85" min:"1" max:"100" help:"For JPEG, WebP and AVIF. Not used with a target."`
 	resultOptions
 }
 

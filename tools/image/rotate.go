@@ -8,7 +8,7 @@ import (
 type rotateOptions struct {
 	By      *int   `options:"0|90|180|270" also:"degrees|angle" help:"Degrees clockwise. Unless given, 90, or 0 when flipping."`
 	Flip    string `default:"none" options:"none|horizontal|vertical" help:"Mirror the image, after the turn."`
-	Quality int    `default:"92" min:"1" max:"100" short:"q" help:"For JPEG, WebP and AVIF."`
+	Quality int    `default:"92" min:"1" max:"100" help:"For JPEG, WebP and AVIF."`
 	resultOptions
 }
 
