@@ -13,6 +13,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture/jpegcodec"
 )
 
 // CheckSize refuses a picture of more than [MaxPixels].
@@ -77,7 +78,14 @@ func (f *File) decodeStored(job *tools.Job, shrink int) (image.Image, error) {
 	return f.decodeHEIF(job)
 }
 
-func (f *File) decodeJPEG(int) (image.Image, error) { return jpeg.Decode(bytes.NewReader(f.data)) }
+// decodeJPEG may divide the picture's sides by shrink.
+func (f *File) decodeJPEG(shrink int) (image.Image, error) {
+	img, err := jpegcodec.Decode(f.data, shrink)
+	if errors.Is(err, jpegcodec.ErrUncovered) {
+		return jpeg.Decode(bytes.NewReader(f.data))
+	}
+	return img, err
+}
 
 // failure gives a decoder's error its code.
 func (f *File) failure(err error) error {

@@ -1,13 +1,11 @@
 package picture
 
 import (
-	"bytes"
 	"image"
 	"image/color"
-	"image/jpeg"
-	"image/png"
 
 	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture/jpegcodec"
 	"github.com/glovebox-mcp/glovebox/tools/internal/picture/wasmcodec"
 )
 
@@ -63,6 +61,9 @@ func Encode(job *tools.Job, img image.Image, e Encoding) ([]byte, error) {
 	case AVIF:
 		return wasmcodec.EncodeAVIF((*image.RGBA)(mapRows(NRGBA(img), premultiply)), e.Quality, e.Lossless)
 	}
+	if e.Colours > 0 {
+		return encodeReducedPNG(img, e.Colours), nil
+	}
 	return EncodePNG(img), nil
 }
 
@@ -79,14 +80,9 @@ func EncodeJPEG(img image.Image, quality int) ([]byte, error) {
 	if err := checkSides(img, JPEG); err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err := jpeg.Encode(&out, Flatten(img, color.White), &jpeg.Options{Quality: quality})
-	return out.Bytes(), err
-}
-
-// EncodePNG writes a PNG without loss, at 8 bits for each channel.
-func EncodePNG(img image.Image) []byte {
-	var out bytes.Buffer
-	_ = png.Encode(&out, normal(img))
-	return out.Bytes()
+	img = normal(Flatten(img, color.White))
+	if planes, ok := img.(*image.YCbCr); ok && planes.SubsampleRatio != image.YCbCrSubsampleRatio420 {
+		img = withFullChroma(planes)
+	}
+	return jpegcodec.Encode(img, quality), nil
 }
