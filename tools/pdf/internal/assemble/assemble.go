@@ -132,6 +132,7 @@ func (r *Result) place(part Part) *placed {
 }
 
 // copyAnnotations gives a page its own annotations, without the links to pages that are gone.
+// Such a link's frame stays, so that the page looks as it did.
 func (p *placed) copyAnnotations(page *pdfdoc.Page, isFirst bool) {
 	var kept array
 	copies := map[*ref]*ref{}
@@ -142,7 +143,7 @@ func (p *placed) copyAnnotations(page *pdfdoc.Page, isFirst bool) {
 			continue
 		}
 		annotation = annotation.Clone()
-		if !p.retarget(annotation) && annotation.Name("Subtype") == "Link" {
+		if !p.retarget(annotation) && annotation.Name("Subtype") == "Link" && !isDrawn(annotation) {
 			p.result.Substitute(old, nil)
 			continue
 		}
@@ -169,6 +170,14 @@ func (p *placed) copyAnnotations(page *pdfdoc.Page, isFirst bool) {
 	if delete(page.Dict, "Annots"); len(kept) > 0 {
 		page.Dict["Annots"] = kept
 	}
+}
+
+func isDrawn(link dict) bool {
+	width, given := pdfdoc.Number(link.Dict("BS")["W"])
+	if border := link.Array("Border"); !given && len(border) >= 3 {
+		width, given = pdfdoc.Number(border[2])
+	}
+	return !given || width > 0 || link["AP"] != nil
 }
 
 // copyPreferences keeps what the catalog says of the document as a whole.
