@@ -71,7 +71,7 @@ func (f *File) decodeStored(job *tools.Job, shrink int) (image.Image, error) {
 	case GIF:
 		return f.decodeGIF()
 	case BMP:
-		return bmp.Decode(bytes.NewReader(f.data))
+		return f.decodeBMP()
 	case TIFF:
 		return f.decodeTIFF()
 	}

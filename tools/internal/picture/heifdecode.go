@@ -82,7 +82,7 @@ func (f *File) decodeItem(item *heifItem) (*image.NRGBA, error) {
 			failures[i] = f.unsupported("it is not coded as HEVC")
 			return
 		}
-		coded, err := wasmcodec.DecodeHEVC(tiles[i].alone(), size, hevcDepth(tiles[i].property("hvcC")))
+		coded, err := wasmcodec.DecodeHEVC(tiles[i].alone(), size)
 		if failures[i] = err; err == nil && !place.Empty() {
 			to := img.SubImage(place).(*image.NRGBA)
 			eachRow(rgbaPlane(to), rgbaPlane(videoToNRGBA(coded, item.videoColours(tiles[i]))), func(dst, src []byte) { copy(dst, src) })
@@ -109,11 +109,16 @@ func (item *heifItem) alone() []byte {
 	file := text("ftyp", "heic"+plain+"mif1heic")
 	extent := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(file)+8)), uint32(len(coded)))
 	properties := appendBox(appendBox(nil, "hvcC", item.property("hvcC")), "ispe", item.property("ispe"))
+	channels := "\x03\x08\x08\x08"
+	if hevcIsGray(item.property("hvcC")) {
+		channels = "\x01\x08" // libheif fails on a grey picture unless this says that it is one
+	}
+	properties = append(properties, text("pixi", plain+channels)...)
 	return appendBox(appendBox(file, "mdat", coded), "meta", []byte(plain),
 		text("hdlr", plain+plain+"pict"+plain+plain+plain+"\x00"),
 		text("pitm", plain+one),
 		text("iloc", plain+"\x44\x00"+one+one+"\x00\x00"+one+string(extent)),
 		appendBox(nil, "iinf", []byte(plain+one), text("infe", "\x02\x00\x00\x00"+one+"\x00\x00hvc1\x00")),
-		appendBox(nil, "iprp", appendBox(nil, "ipco", properties), text("ipma", plain+itemOne+one+"\x02\x81\x02")),
+		appendBox(nil, "iprp", appendBox(nil, "ipco", properties), text("ipma", plain+itemOne+one+"\x03\x81\x02\x03")),
 	)
 }

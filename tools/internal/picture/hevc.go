@@ -143,8 +143,8 @@ func (b *bitFields) usabilityColours() videoColours {
 	return colours
 }
 
-// hevcDepth is the number of bits in a sample, by a decoder configuration.
-func hevcDepth(c cursor) int {
-	c.take(17)
-	return 8 + c.number(1)&7
+// hevcIsGray reports whether a decoder configuration is that of a picture with no chroma.
+func hevcIsGray(c cursor) bool {
+	c.take(16)
+	return c.number(1)&3 == 0
 }

@@ -10,10 +10,7 @@ package picture
 
 import (
 	"bytes"
-	"image"
 	"strings"
-
-	"golang.org/x/image/bmp"
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/magic"
@@ -126,7 +123,6 @@ func Read(in *tools.Input) (*File, error) {
 // Open reads the header of a whole file, which it keeps. It decodes no pixels, so no picture is too large for it.
 func Open(data []byte) (*File, error) {
 	f := &File{Format: Identify(data), Frames: 1, data: data}
-	var err error
 	switch f.Format {
 	case JPEG:
 		f.readJPEG()
@@ -141,14 +137,9 @@ func Open(data []byte) (*File, error) {
 	case HEIC, AVIF:
 		f.readHEIF()
 	case BMP:
-		var config image.Config
-		config, err = bmp.DecodeConfig(bytes.NewReader(data))
-		f.Width, f.Height = config.Width, config.Height
+		f.readBMP()
 	default:
 		return nil, notAnImage(data)
-	}
-	if err != nil {
-		return nil, f.failure(err)
 	}
 	if f.Width <= 0 || f.Height <= 0 {
 		return nil, f.damaged("its header gives no size")

@@ -2,7 +2,10 @@ package picture
 
 import (
 	"bytes"
+	"cmp"
 	"image"
+	"image/draw"
+	"slices"
 
 	"golang.org/x/image/tiff"
 )
@@ -29,4 +32,57 @@ func (f *File) readTIFF() {
 	}
 }
 
-func (f *File) decodeTIFF() (image.Image, error) { return tiff.Decode(bytes.NewReader(f.data)) }
+func (f *File) decodeTIFF() (image.Image, error) {
+	const tagCompression, compressedAsJPEG = 259, 7
+	if page := parseTIFF(f.data); page.number(tagCompression) == compressedAsJPEG {
+		return f.decodeJPEGInTIFF(page)
+	}
+	return tiff.Decode(bytes.NewReader(f.data))
+}
+
+// decodeJPEGInTIFF reads what scanners write and the library does not: a page
+// whose strips or tiles are JPEG files that share their tables (TIFF Technical Note 2).
+func (f *File) decodeJPEGInTIFF(page directory) (image.Image, error) {
+	const (
+		tagPhotometric, tagPlanes, tagTables                      = 262, 284, 347
+		tagStripOffsets, tagStripHeight, tagStripSizes            = 273, 278, 279
+		tagTileWidth, tagTileHeight, tagTileOffsets, tagTileSizes = 322, 323, 324, 325
+		gray, rgb, yCbCr                                          = 1, 2, 6
+		// saysRGB is Adobe's segment, which keeps a decoder from taking three components for YCbCr.
+		saysRGB = "\xff\xee\x00\x0eAdobe\x00\x64\x00\x00\x00\x00\x00"
+	)
+	colours := page.number(tagPhotometric)
+	if colours != gray && colours != rgb && colours != yCbCr || page.number(tagPlanes) > 1 {
+		return nil, f.unsupported("JPEG compression of other than grey or RGB")
+	}
+	head := []byte("\xff\xd8")
+	if colours == rgb {
+		head = append(head, saysRGB...)
+	}
+	if tables, _ := page.value(tagTables); len(tables) > 4 {
+		head = append(head, tables[2:len(tables)-2]...)
+	}
+	width, height := f.StoredSize()
+	size := image.Pt(cmp.Or(page.number(tagTileWidth), width), cmp.Or(page.number(tagTileHeight), min(page.number(tagStripHeight), height), height))
+	if CheckSize(size.X, size.Y) != nil {
+		return nil, f.damaged("its tiles do not match its size")
+	}
+	out, columns := image.NewNRGBA(image.Rect(0, 0, width, height)), (width+size.X-1)/size.X
+	for i := range columns * ((height + size.Y - 1) / size.Y) {
+		start, length := cmp.Or(page.item(tagTileOffsets, i), page.item(tagStripOffsets, i)), cmp.Or(page.item(tagTileSizes, i), page.item(tagStripSizes, i))
+		if length < 4 || start+length > len(f.data) {
+			return nil, f.damaged("it ends early")
+		}
+		place := image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y)).Intersect(out.Rect)
+		piece, err := Open(slices.Concat(head, f.data[start+2:start+length]))
+		if err != nil || piece.Width > size.X || piece.Height > size.Y+16 || piece.Width < place.Dx() || piece.Height < place.Dy() {
+			return nil, f.damaged("its tiles do not match its size")
+		}
+		img, err := piece.decodeJPEG(1)
+		if err != nil {
+			return nil, err
+		}
+		draw.Draw((*image.RGBA)(out), place, (*image.RGBA)(NRGBA(img)), image.Point{}, draw.Src)
+	}
+	return out, nil
+}

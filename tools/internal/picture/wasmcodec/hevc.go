@@ -17,14 +17,13 @@ var hevcDecoder codec
 func HEVCDecoder() tools.Need { return hevcDecoder.need("heic-decoder", heifModule) }
 
 // DecodeHEVC decodes a HEIF file that holds one picture of the given size, and returns its samples
-// as they were coded, at depth bits reduced to 8. It may be called from several goroutines.
-func DecodeHEVC(file []byte, size image.Point, depth int) (*image.YCbCr, error) {
+// as they were coded, reduced to 8 bits. It may be called from several goroutines.
+func DecodeHEVC(file []byte, size image.Point) (*image.YCbCr, error) {
 	const width, height, colourSpace, chroma, premultiplied = 0, 4, 8, 12, 16
 	const monochrome, chroma420, chroma422 = 0, 1, 2
-	sampleSize := (depth + 7) / 8
 	// libheif makes rows at least 64 samples long, and aligns them.
-	stride := func(samples int) int { return (max(samples, 64)*sampleSize + 15) &^ 15 }
-	in := hevcDecoder.start(2*len(file) + 10*stride(size.X)*size.Y)
+	stride := func(samples int) int { return (max(samples, 64) + 15) &^ 15 }
+	in := hevcDecoder.start(2*len(file) + 16*stride(size.X)*size.Y)
 	defer in.close()
 	data, fields, pixels := in.put(file), in.alloc(premultiplied+4), in.alloc(3*stride(size.X)*size.Y)
 	decoded := in.call("decode", data, len(file), 0, fields+width, fields+height, fields+colourSpace, fields+chroma, fields+premultiplied, pixels)
@@ -41,14 +40,7 @@ func DecodeHEVC(file []byte, size image.Point, depth int) (*image.YCbCr, error) 
 	img := image.NewYCbCr(image.Rectangle{Max: size}, ratio)
 	take := func(plane []byte, samples int) {
 		for ; len(plane) > 0; plane, pixels = plane[samples:], pixels+stride(samples) {
-			row := in.memory[pixels:][:samples*sampleSize]
-			if sampleSize == 1 {
-				copy(plane, row)
-				continue
-			}
-			for x := range samples {
-				plane[x] = byte(min((int(row[2*x])|int(row[2*x+1])<<8+1<<(depth-9))>>(depth-8), 255))
-			}
+			copy(plane[:samples], in.memory[pixels:])
 		}
 	}
 	take(img.Y, img.YStride)
