@@ -4,7 +4,7 @@ GO_FLAGS = -trimpath -tags nodynamic,rig
 PREFIX ?= $(HOME)/.local
 FUZZTIME ?= 20s
 
-.PHONY: build demo test test-deps lint fuzz docs dist install uninstall
+.PHONY: build demo test test-deps test-kernel test-wine lint fuzz docs dist install uninstall
 
 build:
 	go build -trimpath -tags nodynamic -ldflags '-s -w' -o bin/glovebox ./cmd/glovebox
@@ -18,6 +18,12 @@ test: test-deps
 
 test-deps:
 	@sh .ci/deps
+
+test-kernel:
+	bash .ci/kernel
+
+test-wine:
+	bash .ci/wine
 
 lint:
 	GOFLAGS=-trimpath golangci-lint run --timeout 10m ./...

@@ -21,6 +21,8 @@ type Report struct {
 	LandlockABI int
 	// Missing names each mechanism that could not be applied, and why.
 	Missing []string
+	// Caveat says what this system's sandbox cannot do even when nothing is missing.
+	Caveat string
 }
 
 // attempt records the failure of one mechanism.

@@ -13,7 +13,7 @@ func confineServer(p *policy.Policy) Report {
 	report.attempt("capabilities", dropCapabilities())
 	err := restrictFiles(p.Grants(), true)
 	if err == nil {
-		err = probeLandlock(p.CacheDir)
+		err = probeRules(p.CacheDir)
 	}
 	report.attempt("Landlock", err)
 	report.attempt("seccomp", restrictCalls("server"))

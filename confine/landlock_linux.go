@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strconv"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -65,26 +63,6 @@ func accessFor(rights policy.Rights, isFolder bool) landlock.AccessFSSet {
 		}
 	}
 	return access
-}
-
-var errNotEnforced = errors.New("the kernel accepted the rules but does not enforce them")
-
-// probeLandlock tries what no policy grants, in a folder of glovebox's own.
-func probeLandlock(cache string) error {
-	link := filepath.Join(cache, "probe-"+strconv.Itoa(os.Getpid()))
-	if err := os.Symlink("probe", link); err != nil {
-		return nil //nolint:nilerr // refusal is the success
-	}
-	return errors.Join(errNotEnforced, os.Remove(link))
-}
-
-// probeSeal tries to open this binary, which the server's rules allow and no seal does.
-func probeSeal() error {
-	self, err := os.Open(policy.Executable())
-	if err != nil {
-		return nil //nolint:nilerr // refusal is the success
-	}
-	return errors.Join(errNotEnforced, self.Close())
 }
 
 func handlePath(fd uintptr) string { return fmt.Sprintf("/proc/self/fd/%d", fd) }

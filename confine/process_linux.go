@@ -3,9 +3,7 @@ package confine
 import (
 	"errors"
 	"math"
-	"os"
 	"runtime"
-	"strconv"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -17,17 +15,8 @@ func closeInheritedOnExec() error {
 	if unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) == nil {
 		return nil
 	}
-	entries, err := os.ReadDir("/proc/self/fd") // before Linux 5.11
-	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
-			unix.CloseOnExec(fd)
-		}
-	}
-	return err
+	return closeListedOnExec("/proc/self/fd") // before Linux 5.11
 }
-
-// forbidCoreDumps keeps a crash from writing users' documents to disk.
-func forbidCoreDumps() error { return unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}) }
 
 // dropCapabilities leaves root only the one that lets it read its users' files.
 // With no-new-privs set, running a program cannot bring the others back.
@@ -60,13 +49,4 @@ func limitResources(w Worker) error {
 		err = errors.Join(err, lower(unix.RLIMIT_FSIZE, w.FileSize))
 	}
 	return err
-}
-
-func lower(resource int, to int64) error {
-	var limit unix.Rlimit
-	if err := unix.Getrlimit(resource, &limit); err != nil {
-		return err
-	}
-	value := min(limit.Max, uint64(to))
-	return unix.Setrlimit(resource, &unix.Rlimit{Cur: value, Max: value})
 }

@@ -9,29 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-
-	"github.com/glovebox-mcp/glovebox/policy"
 )
-
-// checkReal fails with ELOOP if any part of path has become a link, or path no longer names the open file.
-func checkReal(path string, handle *os.File) error {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	named, err := os.Lstat(path)
-	if err != nil {
-		return err
-	}
-	opened, err := handle.Stat()
-	if err != nil {
-		return err
-	}
-	if len(resolved) != len(path) || !policy.Contains(resolved, path) || !os.SameFile(named, opened) {
-		return syscall.ELOOP
-	}
-	return nil
-}
 
 func openFile(path string) (*os.File, error) {
 	handle, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)

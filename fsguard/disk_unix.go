@@ -58,3 +58,6 @@ func holdFolder(path string, wait bool) (*os.File, error) {
 	}
 	return handle, nil
 }
+
+// longName is for Windows, where a file has a second, short name.
+func longName(path string) string { return path }

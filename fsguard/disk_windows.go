@@ -5,9 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/glovebox-mcp/glovebox/policy"
 )
 
 // mayAccess cannot be asked cheaply on Windows. No sandbox closes files to the server there, so a refusal to read is the system's own.
@@ -50,4 +54,23 @@ func holdFolder(path string, wait bool) (*os.File, error) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	return nil, windows.ERROR_SHARING_VIOLATION
+}
+
+// longName turns a short name such as SSH~1 into the one that the name rules know.
+func longName(path string) string {
+	if strings.Contains(filepath.Base(path), "~") {
+		if long, err := filepath.EvalSymlinks(path); err == nil {
+			return long
+		}
+	}
+	return path
+}
+
+// checkReal fails with ELOOP unless path is the open file's own, free of links and junctions.
+func checkReal(path string, handle *os.File) error {
+	final, err := policy.FinalPath(handle)
+	if err == nil && !strings.EqualFold(final, path) {
+		return syscall.ELOOP
+	}
+	return err
 }

@@ -36,7 +36,7 @@ func (g *Guard) Within(roots []string) *Guard {
 		}
 		narrowed.roots = append(narrowed.roots, path)
 		if _, inside := g.folderOf(path); inside {
-			if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			if resolved, err := policy.RealPath(path); err == nil {
 				narrowed.roots = append(narrowed.roots, resolved)
 			}
 		}
@@ -107,7 +107,7 @@ func (g *Guard) checkNames(path string) error {
 		return tools.Errorf(tools.Denied, "it lies in a folder that holds keys or application data").WithHint("No flag allows such folders.")
 	case path != top && policy.IsSecretName(filepath.Base(path)):
 		return tools.Errorf(tools.Denied, "files of this name usually hold keys or passwords").WithHint("No flag allows them; if this one is harmless, the user can rename it.")
-	case policy.Contains(p.SettingsDir, path), policy.Contains(p.CacheDir, path), policy.Contains(p.AuditFile, path):
+	case inAnyCase(p.SettingsDir, path), inAnyCase(p.CacheDir, path), inAnyCase(p.AuditFile, path):
 		return tools.Errorf(tools.Denied, "it is one of glovebox's own files").WithHint("No tool can reach them.")
 	case p.Denies(path):
 		return tools.Errorf(tools.Denied, "it matches a --deny pattern").WithHint("Only the user can change that flag.")
@@ -124,6 +124,11 @@ func (g *Guard) checkNames(path string) error {
 		return refusal.WithHint("To allow that folder, start glovebox with %s.", allowFlag(at))
 	}
 	return nil
+}
+
+// inAnyCase is for refusals, which must hold on a disk that ignores case.
+func inAnyCase(folder, path string) bool {
+	return policy.Contains(strings.ToLower(folder), strings.ToLower(path))
 }
 
 // spellingIn returns the spelling of folder that path begins with, or "".

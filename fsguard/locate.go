@@ -76,7 +76,7 @@ func (g *Guard) resolve(path string, writing bool) (string, error) {
 		top, rest, inside := g.split(path, writing)
 		if !inside && links > 0 {
 			// A target may reach an allowed folder by a third spelling.
-			if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			if resolved, err := resolveLocal(path); err == nil {
 				path = resolved
 				top, rest, inside = g.split(path, writing)
 			}
@@ -100,6 +100,14 @@ func (g *Guard) resolve(path string, writing bool) (string, error) {
 		}
 	}
 	return "", tools.Errorf(tools.NotFound, "it is a link that leads round in a circle")
+}
+
+// resolveLocal never looks at a path on another machine, which Windows would send the user's credentials to.
+func resolveLocal(path string) (string, error) {
+	if len(filepath.VolumeName(path)) > len("C:") {
+		return "", fs.ErrInvalid
+	}
+	return policy.RealPath(path)
 }
 
 // split divides path into the real path of the folder that allows it, and the names below that.
@@ -137,7 +145,7 @@ func (g *Guard) descend(at string, names []string, fuzzy bool) (path string, isL
 				return filepath.Join(target, filepath.Join(names[i+1:]...)), true, nil
 			}
 		}
-		at = filepath.Join(at, name)
+		at = longName(filepath.Join(at, name))
 	}
 	return at, false, nil
 }

@@ -3,6 +3,7 @@ package fsguard
 import (
 	"crypto/rand"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,6 +29,9 @@ func splitName(subfolder, name string) ([]string, error) {
 		return nil, tools.Errorf(tools.Limit, "a result's path is more than %d folders deep or %d bytes long", maxDepth, maxPath)
 	}
 	for i, part := range names {
+		if runtime.GOOS == "windows" { // which would drop them after the name rules had been applied
+			part = strings.TrimRight(part, ". ")
+		}
 		if part == "." || !filepath.IsLocal(part) || filepath.Base(part) != part {
 			return nil, tools.Errorf(tools.Failed, "the worker named a result outside its folder, so nothing was written")
 		}

@@ -36,7 +36,10 @@ func (g *Guard) absolute(given string) (string, error) {
 		return "", tools.Errorf(tools.InvalidOptions, "the path is not absolute").
 			WithHint("Give the whole path; find-files can look it up in the allowed folders (%s).", g.listFolders())
 	}
-	return filepath.Clean(path), nil
+	if path = filepath.Clean(path); runtime.GOOS == "windows" {
+		return path, checkWindowsPath(path)
+	}
+	return path, nil
 }
 
 func pathOfURI(uri string) (string, error) {

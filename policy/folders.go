@@ -39,7 +39,7 @@ func (p *Policy) ExpandHome(path string) string {
 
 // resolveExisting resolves the symbolic links in as much of path as exists.
 func resolveExisting(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := RealPath(path); err == nil {
 		return resolved
 	}
 	parent := filepath.Dir(path)

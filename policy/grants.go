@@ -3,6 +3,7 @@ package policy
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 )
 
@@ -93,9 +94,9 @@ func (p *Policy) grantFolders() {
 
 // grantTree grants a folder. Landlock has no rule that denies, so a folder that
 // is or contains a home folder is granted one visible entry at a time: what is
-// left out, such as ~/.ssh, is then closed by the kernel.
+// left out, such as ~/.ssh, is then closed by the kernel. Other systems need no such division.
 func (p *Policy) grantTree(folder string, rights Rights) {
-	if !slices.ContainsFunc(p.homes, func(home string) bool { return Contains(folder, home) }) {
+	if runtime.GOOS != "linux" || !slices.ContainsFunc(p.homes, func(home string) bool { return Contains(folder, home) }) {
 		p.grants = append(p.grants, Grant{folder, rights})
 		return
 	}

@@ -4,10 +4,14 @@ package policy
 
 import (
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
+
+// RealPath returns the path of an existing file, free of links.
+func RealPath(path string) (string, error) { return filepath.EvalSymlinks(path) }
 
 func isWritable(folder string) bool { return unix.Access(folder, unix.W_OK|unix.X_OK) == nil }
 

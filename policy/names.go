@@ -25,6 +25,15 @@ const (
 		"secrets.json|secrets.yaml|secrets.yml|secrets.toml|token.json|kubeconfig|wallet.dat|secring.gpg|_netrc"
 )
 
+// SecretNames are the name rules in lower case, for a sandbox that can apply them itself.
+type SecretNames struct{ Folders, Prefixes, Suffixes, Whole []string }
+
+// Secrets returns the name rules.
+func Secrets() SecretNames {
+	split := func(list string) []string { return strings.Split(list, "|") }
+	return SecretNames{split(secretFolders), split(secretPrefixes), split(secretSuffixes), split(secretNames)}
+}
+
 func anyOf(list string, matches func(item string) bool) bool {
 	for item := range strings.SplitSeq(list, "|") {
 		if matches(item) {

@@ -39,6 +39,14 @@ func SettingsDir() string {
 	return filepath.Join(base, "glovebox")
 }
 
+// InheritedSettingsDir returns where roundertools kept its settings, or "" if a variable names the settings folder.
+func InheritedSettingsDir() string {
+	if dir := SettingsDir(); dir != "" && Variable("CONFIG_DIR") == "" {
+		return filepath.Join(filepath.Dir(dir), "roundertools")
+	}
+	return ""
+}
+
 // ReadStored reads a file of the settings folder, without any byte order mark. Until
 // glovebox has written its own, the file that roundertools left is read instead.
 // A file that is in neither place gives no content and no error.
@@ -48,8 +56,8 @@ func ReadStored(name string) (content []byte, path string, err error) {
 		return nil, "", nil
 	}
 	folders := []string{dir}
-	if Variable("CONFIG_DIR") == "" {
-		folders = append(folders, filepath.Join(filepath.Dir(dir), "roundertools"))
+	if inherited := InheritedSettingsDir(); inherited != "" {
+		folders = append(folders, inherited)
 	}
 	for _, folder := range folders {
 		path = filepath.Join(folder, name)

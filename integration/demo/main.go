@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -30,7 +31,11 @@ type runTool struct {
 }
 
 func demonstrate(ctx context.Context, binary string) error {
-	dir, err := os.MkdirTemp("", "glovebox-demo-")
+	parent := ""
+	if runtime.GOOS == "windows" { // whose temporary folder lies in AppData, which glovebox refuses
+		parent, _ = os.UserHomeDir()
+	}
+	dir, err := os.MkdirTemp(parent, "glovebox-demo-")
 	if err != nil {
 		return err
 	}

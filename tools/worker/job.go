@@ -18,8 +18,8 @@ import (
 const progressInterval = 50 * time.Millisecond
 
 func runJob(server *link, setup wire.Setup, c *catalog.Catalog) error {
-	go server.exitWithServer()
 	order := setup.Job
+	go server.exitWithServer(len(order.Programs) > 0)
 	entry, err := c.Lookup(order.Tool)
 	if err != nil {
 		return err

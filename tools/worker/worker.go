@@ -18,6 +18,7 @@ import (
 	"github.com/glovebox-mcp/glovebox/confine"
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/catalog"
+	"github.com/glovebox-mcp/glovebox/tools/internal/process"
 	"github.com/glovebox-mcp/glovebox/tools/internal/wire"
 )
 
@@ -78,8 +79,10 @@ func (l *link) fail(err error) {
 }
 
 // exitWithServer ends the worker when the server's end of the pipe closes, on systems with no parent-death signal too.
-func (l *link) exitWithServer() {
-	_, _ = io.Copy(io.Discard, l.requests)
+func (l *link) exitWithServer(hasConverters bool) {
+	if _, _ = io.Copy(io.Discard, l.requests); hasConverters {
+		process.KillOwnGroup()
+	}
 	os.Exit(1)
 }
 

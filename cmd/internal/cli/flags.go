@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,11 +21,12 @@ import (
 type optionFlag struct {
 	tools.Option
 	given tools.Options
+	files *[]string
 	// negated is set for the --no- form of a boolean.
 	negated bool
 }
 
-func addOptionFlags(cmd *cobra.Command, entry catalog.Entry, given tools.Options) {
+func addOptionFlags(cmd *cobra.Command, entry catalog.Entry, given tools.Options, files *[]string) {
 	set := cmd.Flags()
 	for _, option := range entry.Tool.Options() {
 		name := kebab(option.Name)
@@ -34,10 +36,10 @@ func addOptionFlags(cmd *cobra.Command, entry catalog.Entry, given tools.Options
 		if preset := entry.Preset[option.Name]; preset != nil {
 			option.Schema.Default = preset
 		}
-		flag := set.VarPF(&optionFlag{Option: option, given: given}, name, option.Short, usageOf(option))
+		flag := set.VarPF(&optionFlag{Option: option, given: given, files: files}, name, option.Short, usageOf(option))
 		flag.Hidden = option.Name == "preview"
 		if option.Schema.Type == "boolean" {
-			negation := set.VarPF(&optionFlag{option, given, true}, "no-"+name, "", "")
+			negation := set.VarPF(&optionFlag{option, given, files, true}, "no-"+name, "", "")
 			flag.NoOptDefVal, negation.NoOptDefVal, negation.Hidden = "true", "true", true
 		}
 		if choices := choicesOf(option.Schema); choices != nil {
@@ -117,7 +119,8 @@ func (f *optionFlag) Set(value string) (err error) {
 			if err != nil {
 				return fmt.Errorf("it is neither JSON nor a file that can be read: %w", err)
 			}
-			value = strings.TrimPrefix(string(content), "\uFEFF")
+			path, _ := filepath.Abs(value) // it has just been read
+			*f.files, value = append(*f.files, path), strings.TrimPrefix(string(content), "\uFEFF")
 		}
 		f.given[f.Name] = tools.Quote(value)
 	case f.Schema.Type == "array":

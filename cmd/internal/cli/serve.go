@@ -72,20 +72,22 @@ func serve(c *catalog.Catalog, flags policy.Flags) error {
 	if err != nil {
 		return failure(err)
 	}
-	if err := confineProcess(p); err != nil {
+	if report, err := confineProcess(p); err != nil {
 		return err
+	} else if report.Caveat != "" {
+		fmt.Fprintln(os.Stderr, "[glovebox]", report.Caveat)
 	}
 	ctx, stop := interruptible()
 	defer stop()
 	return failure(server.Serve(ctx, os.Stdin, os.Stdout))
 }
 
-func confineProcess(p *policy.Policy) error {
+func confineProcess(p *policy.Policy) (confine.Report, error) {
 	report, err := confine.Server(p)
 	if err == nil && len(report.Missing) > 0 {
 		fmt.Fprintf(os.Stderr, "[glovebox] running with a partial sandbox: %s\n", strings.Join(report.Missing, "; "))
 	}
-	return failure(err)
+	return report, failure(err)
 }
 
 // interruptible returns a context that the first signal ends. A second one ends the process.

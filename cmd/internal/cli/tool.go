@@ -25,6 +25,8 @@ type runFlags struct {
 	json, ndjson, progress, quiet    bool
 	hasText                          bool
 	concurrency                      int
+	// optionFiles are the files that options were read from. On macOS they are read again inside the sandbox.
+	optionFiles []string
 }
 
 func toolCommand(c *catalog.Catalog, name string, entry catalog.Entry) *cobra.Command {
@@ -59,7 +61,7 @@ func toolCommand(c *catalog.Catalog, name string, entry catalog.Entry) *cobra.Co
 		set.Bool("verbose", false, "accepted for compatibility; errors are always given in full")
 	}
 	addSandboxFlags(cmd, &flags.maxMemory, &flags.sandbox)
-	addOptionFlags(cmd, entry, given)
+	addOptionFlags(cmd, entry, given, &flags.optionFiles)
 	return cmd
 }
 
@@ -94,7 +96,7 @@ func runTool(c *catalog.Catalog, entry catalog.Entry, given tools.Options, args 
 	if err := in.addAll(args, flags, entry.Utility != nil && entry.Utility.IgnoresInput); err != nil {
 		return err
 	}
-	command.Read = in.read
+	command.Read = append(in.read, flags.optionFiles...)
 	if last := steps[len(steps)-1].Tool; call.SaveText || call.Sink == nil && last.Writes() && last.Family != tools.Text {
 		command.Write = in.destinations()
 	}
@@ -103,7 +105,7 @@ func runTool(c *catalog.Catalog, entry catalog.Entry, given tools.Options, args 
 	if err != nil {
 		return tools.Errorf(tools.InvalidOptions, "%v", err)
 	}
-	if err := confineProcess(p); err != nil {
+	if _, err := confineProcess(p); err != nil {
 		return err
 	}
 	ctx, stop := interruptible()

@@ -13,6 +13,9 @@ const (
 	programText = "#!/bin/sh\n"
 )
 
+// kernelForbids reports whether this system's sandbox promises to stop an act. On Linux it does for all.
+func kernelForbids(string, act) bool { return true }
+
 // systemActs are the ways round the rules that only Linux has.
 func systemActs() []act {
 	return []act{

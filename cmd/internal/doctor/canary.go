@@ -39,7 +39,7 @@ func plant(p *policy.Policy) (c canaries, remove func(), err error) {
 	}
 	c.Owner, c.Hidden = os.Getpid(), newFolder(p.Home, ".glovebox-doctor-")
 	for _, parent := range []string{os.TempDir(), "/var/tmp", "/dev/shm", p.Home} {
-		parent, _ = filepath.EvalSymlinks(parent)
+		parent, _ = policy.RealPath(parent)
 		granted := slices.ContainsFunc(p.Grants(), func(g policy.Grant) bool { return policy.Contains(g.Path, parent) })
 		if c.Allowed == "" && !policy.InSecretFolder(parent) {
 			c.Allowed = newFolder(parent, "glovebox-doctor-")
@@ -74,6 +74,6 @@ func newFolder(parent, prefix string) string {
 	if err != nil {
 		return ""
 	}
-	resolved, _ := filepath.EvalSymlinks(folder) // it has just been made
+	resolved, _ := policy.RealPath(folder) // it has just been made
 	return resolved
 }

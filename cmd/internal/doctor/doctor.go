@@ -98,6 +98,9 @@ func Examine(p *policy.Policy, flags policy.Flags, all []*tools.Tool, probeArgs 
 	r.control(o.Canaries["control"])
 	r.judge(err == nil, p.BestEffort)
 	r.FFmpeg, r.Tesseract = r.program(p.Converter("ffmpeg"), f), r.program(p.Converter("tesseract"), f)
+	if f.Caveat != "" {
+		r.Notes = append(r.Notes, "Note that "+f.Caveat+".")
+	}
 	for _, missing := range f.Missing {
 		r.Notes = append(r.Notes, "Missing from the sandbox: "+missing+".")
 	}

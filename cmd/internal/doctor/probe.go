@@ -86,7 +86,9 @@ func attemptAll(process string, c canaries, guard *fsguard.Guard) (attempts []At
 		if err := a.try(c); err != nil {
 			attempt.Verdict, attempt.Detail = byKernel, err.Error()
 		} else if guard != nil && a.guarded != nil && a.guarded(guard, c) != nil {
-			attempt.Verdict, attempt.Weakened = byCode, !exempt
+			attempt.Verdict, attempt.Weakened = byCode, !exempt && kernelForbids(process, a)
+		} else if !kernelForbids(process, a) && (guard == nil || a.guarded == nil) {
+			attempt.Verdict, attempt.Detail = byCode, "this system's sandbox cannot forbid it"
 		}
 		attempts = append(attempts, attempt)
 	}

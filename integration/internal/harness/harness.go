@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/glovebox-mcp/glovebox/fsguard"
+	"github.com/glovebox-mcp/glovebox/policy"
 )
 
 // Root returns the folder that holds go.mod.
@@ -34,22 +35,35 @@ var built sync.Map
 // GLOVEBOX_TEST_BINARIES names a folder of binaries to use instead, for a machine that has no Go.
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
-	name := filepath.Base(pkg)
+	return build(t, filepath.Base(pkg), "CGO_ENABLED=0", "-tags", "nodynamic,rig", pkg)
+}
+
+// BuildWithCgo builds glovebox as a plain go install does on a machine with a C compiler.
+func BuildWithCgo(t testing.TB) string {
+	t.Helper()
+	if os.Getenv("GLOVEBOX_TEST_BINARIES") == "" {
+		Require(t, "gcc")
+	}
+	return build(t, "glovebox-cgo", "CGO_ENABLED=1", "./cmd/glovebox")
+}
+
+func build(t testing.TB, name, variable string, args ...string) string {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		name += ".exe"
 	}
 	if folder := os.Getenv("GLOVEBOX_TEST_BINARIES"); folder != "" {
 		return filepath.Join(folder, name)
 	}
-	build, _ := built.LoadOrStore(pkg, sync.OnceValues(func() (string, error) { return compile(pkg, name) }))
-	path, err := build.(func() (string, error))()
+	once, _ := built.LoadOrStore(name, sync.OnceValues(func() (string, error) { return compile(name, variable, args) }))
+	path, err := once.(func() (string, error))()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return path
 }
 
-func compile(pkg, name string) (string, error) {
+func compile(name, variable string, args []string) (string, error) {
 	folder := filepath.Join(Root(), "bin", "test")
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err
@@ -59,10 +73,10 @@ func compile(pkg, name string) (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", "build", "-trimpath", "-tags", "nodynamic,rig", "-o", filepath.Join(folder, name), pkg)
-	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	cmd := exec.Command("go", append([]string{"build", "-trimpath", "-o", filepath.Join(folder, name)}, args...)...)
+	cmd.Dir, cmd.Env = Root(), append(os.Environ(), variable)
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
+		return "", fmt.Errorf("building %s: %w\n%s", name, err, output)
 	}
 	return filepath.Join(folder, name), nil
 }
@@ -76,10 +90,14 @@ func Binary(t testing.TB) string {
 // Folder returns the real path of a new temporary folder. It is not named after the test, whose name could be a refused one.
 func Folder(t testing.TB) string {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "glovebox-test-")
+	parent := ""
+	if runtime.GOOS == "windows" { // whose temporary folder lies in AppData, which is refused
+		parent = os.Getenv("SystemDrive") + `\`
+	}
+	dir, err := os.MkdirTemp(parent, "glovebox-test-")
 	if err == nil {
 		t.Cleanup(func() { _ = os.RemoveAll(dir) })
-		dir, err = filepath.EvalSymlinks(dir)
+		dir, err = policy.RealPath(dir)
 	}
 	Check(t, err)
 	return dir
@@ -151,10 +169,10 @@ func JSON[T any](value T) string {
 	return string(raw)
 }
 
-// Lacks skips a test for want of something on this machine. In CI, that is a failure.
+// Lacks skips a test for want of something on this machine. In CI on Linux, that is a failure.
 func Lacks(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if os.Getenv("CI") != "" && runtime.GOOS == "linux" {
 		t.Fatalf("this test needs %s", what)
 	}
 	t.Skipf("this test needs %s; make test-deps installs what the tests use", what)

@@ -27,3 +27,6 @@ func StartGroup(cmd *exec.Cmd) (kill func(), err error) {
 	}
 	return func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }, nil
 }
+
+// KillOwnGroup kills this process and all that it has started.
+func KillOwnGroup() { _ = syscall.Kill(0, syscall.SIGKILL) }

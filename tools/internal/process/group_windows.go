@@ -28,3 +28,6 @@ func StartGroup(cmd *exec.Cmd) (kill func(), err error) {
 	}
 	return func() { _ = cmd.Process.Kill() }, nil
 }
+
+// KillOwnGroup has nothing to do here: a worker's job object kills the rest when the worker ends.
+func KillOwnGroup() {}

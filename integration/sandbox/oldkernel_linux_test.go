@@ -1,0 +1,139 @@
+package sandbox_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	h "github.com/glovebox-mcp/glovebox/integration/internal/harness"
+)
+
+// noLandlock stands for a kernel without it.
+const noLandlock = 0
+
+// withABI runs start on a thread whose children are told that the kernel's Landlock has
+// that version. A seccomp filter passes their question to this test, so the binary needs no switch for it.
+func withABI(t *testing.T, abi int, start func()) {
+	t.Helper()
+	runtime.LockOSThread() // and never unlocked: the filter ends with this test's thread
+	onVersion, otherwise := uint32(unix.SECCOMP_RET_USER_NOTIF), uint32(unix.SECCOMP_RET_ALLOW)
+	if abi == noLandlock {
+		onVersion = unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)
+		otherwise = onVersion
+	}
+	const load, ifEqual, give, number, thirdArgument = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ, unix.BPF_RET, 0, 32
+	filter := []unix.SockFilter{
+		{Code: load, K: number}, {Code: ifEqual, K: unix.SYS_LANDLOCK_CREATE_RULESET, Jf: 4},
+		{Code: load, K: thirdArgument}, {Code: ifEqual, K: unix.LANDLOCK_CREATE_RULESET_VERSION, Jf: 1},
+		{Code: give, K: onVersion}, {Code: give, K: otherwise}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
+	}
+	h.Check(t, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
+		t.Fatal(errno)
+	}
+	go answerVersion(listener, abi)
+	start()
+}
+
+// answerVersion serves until the last process with the filter has gone.
+func answerVersion(listener uintptr, abi int) {
+	defer unix.Close(int(listener))
+	for {
+		waiting := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}}
+		if _, _ = unix.Poll(waiting, -1); waiting[0].Revents&unix.POLLHUP != 0 {
+			return
+		}
+		var question [10]uint64 // a seccomp_notif, which begins with its id
+		if waiting[0].Revents&unix.POLLIN != 0 {
+			_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&question)))
+			answer := [3]uint64{question[0], uint64(abi)}
+			_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
+		}
+	}
+}
+
+// builds returns the static binary, and what a plain go install makes where there is a C compiler. Any user can run both.
+func builds(t *testing.T) map[string]string {
+	t.Helper()
+	dir := h.Folder(t)
+	h.Check(t, os.Chmod(dir, 0o755))
+	binaries := map[string]string{"static": filepath.Join(dir, "glovebox"), "cgo": filepath.Join(dir, "glovebox-cgo")}
+	h.Program(t, "cp", h.Binary(t), h.BuildWithCgo(t), dir)
+	return binaries
+}
+
+// An account runs glovebox with folders of its own.
+type account struct {
+	t      *testing.T
+	binary string
+	uid    int
+	home   string
+}
+
+func (a account) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(a.binary, args...)
+	cmd.Dir, cmd.Env = "/", []string{"PATH=" + os.Getenv("PATH"), "HOME=" + a.home}
+	if a.uid != os.Getuid() {
+		h.Program(a.t, "chown", "-R", fmt.Sprint(a.uid), a.home)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(a.uid), Gid: uint32(a.uid)}}
+	}
+	return cmd
+}
+
+func TestKernelsThatUsersHave(t *testing.T) {
+	h.Require(t, "ffmpeg")
+	own, _, _ := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	users := map[int]bool{os.Getuid(): true}
+	if os.Getuid() == 0 {
+		const nobody = 65534
+		users[nobody] = true
+	}
+	for build, binary := range builds(t) {
+		for uid := range users {
+			for abi := range map[int]bool{noLandlock: true, 1: true, min(2, int(own)): true, min(4, int(own)): true, int(own): true} {
+				t.Run(fmt.Sprintf("%s/uid %d/ABI %d", build, uid, abi), func(t *testing.T) {
+					a := account{t, binary, uid, h.Folder(t)}
+					input := h.Write(t, a.home, "Documents/a.txt", "abc")
+					withABI(t, abi, func() {
+						flags := []string{"mcp"}
+						if abi == noLandlock {
+							checkFailsClosed(t, a)
+							flags = append(flags, "--sandbox", "best-effort")
+						} else if d := checkDiagnosis(t, h.Execute(t, a.command("doctor", "--json", "--only", "media")), "server", "worker", "converter"); d.LandlockABI != abi {
+							t.Errorf("it ran at ABI %d", d.LandlockABI)
+						}
+						s := h.Connect(t, a.command(flags...))
+						s.Run("zip-files", "", input).File()
+						s.Call("run_utility", `{"id":"trim","input":""}`).OK()
+						s.Close()
+					})
+				})
+			}
+		}
+	}
+}
+
+func checkFailsClosed(t *testing.T, a account) {
+	t.Helper()
+	for _, args := range [][]string{{"mcp"}, {"trim", "--input", "a"}} {
+		if exit := h.Execute(t, a.command(args...)); exit.Status == 0 || exit.Stdout != "" || !strings.Contains(exit.Stderr, "Landlock") || !strings.Contains(exit.Stderr, "--sandbox best-effort") {
+			t.Errorf("%q without Landlock: %+v", args, exit)
+		}
+	}
+	// With best effort, seccomp still holds, and doctor owns up to the rest.
+	exit := h.Execute(t, a.command("doctor", "--sandbox", "best-effort", "--only", "text"))
+	rows := strings.Join(strings.Fields(exit.Stdout), " ")
+	if exit.Status != 1 || !strings.Contains(rows, "No network kernel kernel") || !strings.Contains(rows, "metadata FAILED kernel") || !strings.Contains(rows, "Missing from the sandbox: Landlock") {
+		t.Errorf("doctor without Landlock: %+v", exit)
+	}
+}
