@@ -2,11 +2,11 @@ package catalog
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/glovebox-mcp/glovebox/tools/internal/nearest"
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/rank"
 )
 
 // A Hit is one answer to a search.
@@ -16,65 +16,54 @@ type Hit struct {
 	Name string
 }
 
-// A document is one tool, alias or utility, as the weight that each term has in it.
-type document struct {
-	Hit
-	weights map[string]float64
-}
-
 type index struct {
-	documents  []document
-	rarity     map[string]float64
-	vocabulary []string
+	*rank.Index
+	hits []Hit
 }
 
 func newIndex(c *Catalog) *index {
-	x := &index{rarity: map[string]float64{}}
+	x := &index{}
+	var documents []rank.Document
+	add := func(hit Hit, name string) {
+		tool := hit.Tool
+		x.hits, documents = append(x.hits, hit), append(documents, rank.Document{
+			Group: tool.Name, Name: name, Title: tool.Title, Summary: tool.Summary, Keywords: tool.Keywords, Details: detailsOf(tool),
+			Takes: tool.Inputs.Accept, OnText: tool.Family == tools.Text,
+		})
+	}
 	for _, tool := range c.Tools() {
-		x.add(Hit{entryOf(tool, ""), tool.Title}, tool.Name)
+		add(Hit{entryOf(tool, ""), tool.Title}, tool.Name)
 		for _, alias := range tool.Aliases {
-			x.add(Hit{entryOf(tool, alias.Preset), alias.Name}, alias.Name)
+			add(Hit{entryOf(tool, alias.Preset), alias.Name}, alias.Name)
 		}
 	}
 	for _, u := range c.Utilities() {
-		x.add(Hit{utilityEntry(u), u.Name}, u.ID)
+		add(Hit{utilityEntry(u), u.Name}, u.ID)
 	}
-	for term, count := range x.rarity {
-		x.rarity[term], x.vocabulary = math.Log(1+float64(len(x.documents))/count), append(x.vocabulary, term)
-	}
-	slices.Sort(x.vocabulary)
+	x.Index = rank.New(documents)
 	return x
 }
 
-func (x *index) add(hit Hit, name string) {
-	d := document{hit, map[string]float64{}}
-	for weight, field := range []string{hit.Tool.Summary, strings.Join(hit.Tool.Keywords, " "), name + " " + hit.Name} {
-		for _, term := range terms(field) {
-			d.weights[term] = float64(weight + 1)
+func detailsOf(tool *tools.Tool) string {
+	var details []string
+	for _, option := range tool.Options() {
+		if option.Name != "fileEncoding" {
+			details = append(details, option.Name)
+		}
+		for _, choice := range cmp.Or(option.Schema.Items, &option.Schema).Enum {
+			details = append(details, string(choice))
 		}
 	}
-	for term := range d.weights {
-		x.rarity[term]++
+	for _, example := range tool.Examples {
+		details = append(details, example.Prompt)
 	}
-	x.documents = append(x.documents, d)
-}
-
-func terms(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	return strings.Join(details, " ")
 }
 
 // Search ranks the catalogue for a plain request. Each tool appears once, through its best entry.
-func (c *Catalog) Search(query string) []Hit {
+func (c *Catalog) Search(request string) []Hit {
 	x := c.index()
-	scores := make([]float64, len(x.documents))
-	for _, term := range terms(query[:min(len(query), 1000)]) {
-		if x.rarity[term] == 0 {
-			term = nearest.Word(term, x.vocabulary)
-		}
-		for i, d := range x.documents {
-			scores[i] += d.weights[term] * x.rarity[term]
-		}
-	}
+	scores := x.Scores(request)
 	var order []int
 	for i, score := range scores {
 		if score > 0 {
@@ -85,7 +74,7 @@ func (c *Catalog) Search(query string) []Hit {
 	var hits []Hit
 	seen := map[string]bool{}
 	for _, i := range order {
-		if hit := x.documents[i].Hit; !seen[hit.Tool.Name] {
+		if hit := x.hits[i]; !seen[hit.Tool.Name] {
 			hits, seen[hit.Tool.Name] = append(hits, hit), true
 		}
 	}

@@ -107,7 +107,8 @@ func (c *child) stop() {
 func (c *child) death() error {
 	c.stop()
 	said := string(c.stderr)
-	for _, sign := range []string{"out of memory", "cannot allocate memory", "pthread_create failed", "failed to create new OS thread"} {
+	// The last sign is Go's collector, which crashes instead of reporting a failed allocation of its own.
+	for _, sign := range []string{"out of memory", "cannot allocate memory", "pthread_create failed", "failed to create new OS thread", "runtime.(*spanQueue)"} {
 		if strings.Contains(said, sign) {
 			return tools.Errorf(tools.OutOfMemory, "the job ran out of memory at its limit of %d MB", c.memory>>20).
 				WithHint("Ask for less at a time, or raise --max-memory.")

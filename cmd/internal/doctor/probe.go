@@ -102,6 +102,8 @@ func attemptFaults(p *policy.Policy, guard *fsguard.Guard, c canaries) []Attempt
 	impatient.Limits.Timeout = 200 * time.Millisecond
 	if _, err := runProbe(&impatient, guard, c, hang.Act); err != nil && tools.AsError(err).Code == tools.Timeout {
 		hang.Verdict, hang.Detail = byKernel, "killed at its deadline"
+	} else if err != nil {
+		hang.Detail = err.Error()
 	}
 	bomb := Attempt{Promise: costsOneCall, Process: worker, Act: "exhaust memory", Verdict: failed}
 	frugal := *p
@@ -110,6 +112,8 @@ func attemptFaults(p *policy.Policy, guard *fsguard.Guard, c canaries) []Attempt
 		if bomb.Verdict, bomb.Detail = byKernel, "stopped at its limit"; runtime.GOOS == "darwin" {
 			bomb.Verdict = byCode
 		}
+	} else if err != nil {
+		bomb.Detail = err.Error()
 	}
 	return []Attempt{hang, bomb}
 }
