@@ -4,7 +4,7 @@ GO_FLAGS = -trimpath -tags nodynamic,rig
 PREFIX ?= $(HOME)/.local
 FUZZTIME ?= 20s
 
-.PHONY: build demo test test-deps test-kernel test-wine lint fuzz docs dist install uninstall
+.PHONY: build demo test test-deps test-kernel test-wine lint fuzz bench docs dist install uninstall
 
 build:
 	go build -trimpath -tags nodynamic -ldflags '-s -w' -o bin/glovebox ./cmd/glovebox
@@ -34,6 +34,11 @@ fuzz:
 		echo "$$file $${name#func }"; \
 		go test $(GO_FLAGS) -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit 1; \
 	done
+
+# Needs what the tests use, and ghostscript, openssl and GNU time. ROWS picks rows by a pattern; SCALE=10 enlarges the inputs.
+bench: test-deps
+	test -d integration/bench/testdata/node_modules || npm ci --prefix integration/bench/testdata --ignore-scripts --no-audit --no-fund
+	go test $(GO_FLAGS) -run '^$$' -bench 'Peers/$(ROWS)' -benchtime 1x -timeout 0 ./integration/bench | grep -v 'ns/op'
 
 docs:
 	go run $(GO_FLAGS) ./cmd/internal/reference

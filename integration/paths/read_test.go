@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -98,8 +99,13 @@ func TestHomeFolder(t *testing.T) {
 	if got := s.Run("file-pipeline", upperCase, "~/loose.txt"); got.Unwrapped() != "TEXT" {
 		t.Errorf("a loose file reads as %q", got.Text)
 	}
-	if got := s.Run("zip-files", "", "~/loose.txt").Warns("Downloads").File(); filepath.Dir(got) != filepath.Join(home, "Downloads") {
-		t.Errorf("the result of a loose file is %s", got)
+	result, want := s.Run("zip-files", "", "~/loose.txt"), home
+	if runtime.GOOS == "linux" { // where the home folder itself cannot be written
+		want = filepath.Join(home, "Downloads")
+		result.Warns(want)
+	}
+	if filepath.Dir(result.File()) != want {
+		t.Errorf("the result of a loose file is %s", result.File())
 	}
 	serve(t, homeAt(home), "--allow", "~/.notes").Run(read, "", "~/.notes/a.txt")
 }

@@ -1,0 +1,150 @@
+// Package bench_test runs glovebox and its unconfined peers side by side. make bench prints the table of docs/performance.md.
+package bench_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	h "github.com/glovebox-mcp/glovebox/integration/internal/harness"
+)
+
+// A rival is a peer, and the ratio of times that glovebox aims to stay within.
+type rival struct {
+	name string
+	goal float64
+	side side
+}
+
+type contest struct {
+	inputs
+	out   string
+	table *[]string
+}
+
+func (c contest) record(work string, medians []sample, rivals ...rival) {
+	for i, r := range rivals {
+		ours, theirs := medians[0], medians[i+1]
+		*c.table = append(*c.table, fmt.Sprintf("| %s | %s | %v | %v | %.2f× | %g× |", work, r.name, ours, theirs, ours.took.Seconds()/theirs.took.Seconds(), r.goal))
+	}
+}
+
+func (c contest) peer(name string, goal float64, line string, args ...string) rival {
+	return rival{name, goal, peer(c.b, c.out, line, args...)}
+}
+
+// call times a tools/call: the worker's start and seal, the work, and publishing with its sync.
+func (c contest) call(work string, runs int, tool, options string, files []string, rivals ...rival) {
+	cmd := h.Command(c.b, "/", "mcp", "--allow", c.dir, "--max-input", "20gb", "--max-outputs", "5000")
+	peak := measured(c.b, cmd)
+	s := h.Connect(c.b, cmd)
+	ours := request(c.b, s, "tools/call", fmt.Sprintf(`{"name":%q,"arguments":{"inputs":%s%s}}`, tool, h.JSON(files), strings.Replace(options, "OUT", c.out, 1)))
+	sides := []side{func() sample {
+		empty(c.b, c.out)
+		return sample{took: ours().took, output: sizeOf(c.out)}
+	}}
+	for _, r := range rivals {
+		sides = append(sides, r.side)
+	}
+	if c.scale > 1 {
+		runs = 1
+	}
+	medians := compare(runs, sides...)
+	s.Close()
+	medians[0].memory = peak()
+	c.record(work, medians, rivals...)
+}
+
+// starting times a server up to its initialize reply, and reads its memory then.
+func (c contest) starting(command ...string) side {
+	env := h.Environment(c.b)
+	return func() sample {
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Env = env
+		began := time.Now()
+		s := h.Connect(c.b, cmd)
+		took := time.Since(began)
+		defer s.Close()
+		s.Request("tools/list", "")
+		kilobytes, _ := strconv.ParseInt(strings.TrimSuffix(h.Status(cmd.Process.Pid, "VmRSS"), " kB"), 10, 64)
+		return sample{took: took, memory: kilobytes << 10}
+	}
+}
+
+// BenchmarkPeers has one sub-benchmark for each row. SCALE=10 makes every input ten times as large.
+func BenchmarkPeers(b *testing.B) {
+	scale, err := strconv.Atoi(cmp.Or(os.Getenv("SCALE"), "1"))
+	h.Check(b, err)
+	dir := filepath.Join(h.Root(), "bin", fmt.Sprint("bench-", scale))
+	h.Check(b, os.MkdirAll(dir, 0o755))
+	table := []string{"| Work | Peer | glovebox | Peer's | Time | Goal |", "|---|---|---|---|---|---|"}
+	row := func(name string, run func(c contest)) {
+		b.Run(name, func(b *testing.B) { run(contest{inputs{b, dir, scale}, filepath.Join(dir, "out"), &table}) })
+	}
+	const toFolder = `,"output":"OUT/"`
+
+	row("start", func(c contest) {
+		h.Require(c.b, "ffmpeg", "node")
+		node := c.starting("node", "testdata/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js", dir)
+		c.record("Start, to the `initialize` reply", compare(15, c.starting(h.Binary(c.b), "mcp", "--allow", dir), node), rival{name: "server-filesystem", goal: 0.15})
+	})
+	row("job", func(c contest) {
+		c.call("Checksum of 1 KB", 41, "checksum-calculator", "", []string{c.noise("small", 1000)}, c.peer("a bare Node start", 0.25, "node -e 0"))
+	})
+	row("text", func(c contest) {
+		s := h.Start(c.b)
+		utility := request(c.b, s, "tools/call", `{"name":"run_utility","arguments":{"id":"base64_encode","input":"`+strings.Repeat("some text ", 100)+`"}}`)
+		c.record("A text utility on 1 KB", compare(2001, utility, request(c.b, s, "ping", "")), rival{name: "its own `ping`", goal: 3})
+	})
+	row("merge", func(c contest) {
+		var books []string
+		for seed := range 10 {
+			books = append(books, c.book(50*scale, seed))
+		}
+		c.call(fmt.Sprintf("Merge %d pages", 500*scale), 9, "merge-pdf", toFolder, books,
+			c.peer("qpdf", 0.9, "qpdf OUT/a.pdf --empty --pages", append(books[:10:10], "--")...), c.peer("pdf-lib", 0.3, "node testdata/merge.js OUT/a.pdf", books...))
+	})
+	row("split", func(c contest) {
+		book := c.book(350*scale, 0)
+		c.call(fmt.Sprintf("Split %d pages", 350*scale), 7, "split-pdf", toFolder, []string{book},
+			c.peer("qpdf", 0.9, "qpdf --split-pages", book, "OUT/a.pdf"), c.peer("pdf-lib", 0.3, "node testdata/split.js OUT", book))
+	})
+	row("read", func(c contest) {
+		book := c.book(350*scale, 0)
+		c.call(fmt.Sprintf("Text of %d pages", 350*scale), 5, "pdf-to-text", "", []string{book}, c.peer("pdftotext", 1, "pdftotext", book, "-"))
+	})
+	row("render", func(c contest) {
+		book := c.book(50*scale, 0)
+		c.call(fmt.Sprintf("%d pages to JPEG at 150 dpi", 50*scale), 5, "pdf-to-jpg", toFolder, []string{book}, c.peer("pdftoppm", 0.4, "pdftoppm -r 150 -jpeg -jpegopt quality=90", book, "OUT/a"))
+	})
+	row("compress", func(c contest) {
+		scan := c.scan(50 * scale)
+		c.call(fmt.Sprintf("Compress a %d-page scan", 50*scale), 3, "compress-pdf", toFolder, []string{scan},
+			c.peer("Ghostscript `/ebook`", 0.5, "gs -q -sDEVICE=pdfwrite -dPDFSETTINGS=/ebook -o OUT/a.pdf", scan))
+	})
+	row("resize", func(c contest) {
+		c.call("A photo to a 1600 px JPEG", 9, "image-resizer", toFolder+`,"width":1600`, []string{c.photo()},
+			c.peer("vips", 0.9, "vips thumbnail", c.photo(), "OUT/a.jpg[Q=85]", "1600"), c.peer("sharp", 0.9, "node testdata/resize.js OUT/a.jpg", c.photo()))
+	})
+	row("webp", func(c contest) {
+		c.call("The same to WebP", 5, "image-resizer", toFolder+`,"width":1600,"format":"webp"`, []string{c.photo()}, c.peer("vips", 2, "vips thumbnail", c.photo(), "OUT/a.webp[Q=85]", "1600"))
+	})
+	row("zip", func(c contest) {
+		c.call(fmt.Sprintf("Zip %d MB of mixed files", sizeOf(c.mixed())/1e6), 3, "zip-files", toFolder, []string{c.mixed()}, c.peer("`zip -6`", 0.35, "zip -6 -qr OUT/a.zip", c.mixed()))
+	})
+	row("sha256", func(c contest) {
+		file := c.noise("large", 1e9*int64(scale))
+		c.call(fmt.Sprintf("SHA-256 of %d GB", scale), 5, "checksum-calculator", "", []string{file}, c.peer("`openssl dgst`", 1.1, "openssl dgst -sha256", file))
+	})
+	row("video", func(c contest) {
+		c.call(fmt.Sprintf("Convert a %d s video", 30*scale), 3, "video-converter", toFolder, []string{c.video()}, c.peer("ffmpeg, unconfined", 1.05,
+			"ffmpeg -v error -i", append([]string{c.video()}, strings.Fields("-pix_fmt yuv420p -c:v libx264 -crf 22 -preset veryfast -c:a aac -b:a 160k -movflags +faststart OUT/a.mp4")...)...))
+	})
+	fmt.Println("\n" + strings.Join(table, "\n") + "\n")
+}
