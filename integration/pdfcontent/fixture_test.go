@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/png"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -93,7 +94,12 @@ func start(t *testing.T, flags ...string) *harness.Server {
 func poppler(t *testing.T, path string) string {
 	t.Helper()
 	harness.Program(t, "qpdf", "--check", path)
-	return strings.Join(strings.Fields(harness.Program(t, "pdftotext", "-raw", path, "-")), " ")
+	return squeezed(harness.Program(t, "pdftotext", "-raw", path, "-"))
+}
+
+// squeezed makes one of each run of spaces, and of each run of redaction marks.
+func squeezed(text string) string {
+	return regexp.MustCompile("█+").ReplaceAllString(strings.Join(strings.Fields(text), " "), "█")
 }
 
 func render(t *testing.T, path string, page, dpi int) image.Image {

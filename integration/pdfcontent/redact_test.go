@@ -118,7 +118,7 @@ func TestPatternsAndEncryption(t *testing.T) {
 		"Mail ann@example.org or ring \\(206\\) 555-0100 by 2024-11-15.", "Card 4111 1111 1111 1111, SSN 123-45-6789, case AB-77.")), "pw")
 	result := s.Run("redact-pdf", `{"patterns":["email","phone","card","ssn"],"regex":"(?<=case )\\w+-\\d+","password":"pw"}`, locked)
 	contains(t, string(result.Outputs[0].Meta), `"matches":{"card":1,"email":1,"phone":1,"ssn":1,"text":1}`)
-	contains(t, strings.Join(strings.Fields(harness.Program(t, "pdftotext", "-upw", "pw", result.File(), "-")), " "), "Mail █ or ring █ by 2024-11-15.", "case █.")
+	contains(t, squeezed(harness.Program(t, "pdftotext", "-upw", "pw", result.File(), "-")), "Mail █ or ring █ by 2024-11-15.", "case █.")
 	s.Try("pdf-to-text", "", result.File()).Fails("needs-password")
 }
 

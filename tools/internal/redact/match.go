@@ -14,7 +14,7 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
 )
 
-// placeholder stands where text was taken out. It also keeps the words on either side from forming a new match.
+// placeholder stands where text was taken out. It counts as a letter, so that what is left on either side forms no new match.
 const placeholder = "█"
 
 // A Query says what to remove.
@@ -75,9 +75,10 @@ func newMatcher(q Query) (m *matcher, err error) {
 		if strings.Contains(pattern, `\p{`) || strings.Contains(pattern, `\P{`) || strings.Contains(pattern, `\u{`) {
 			flags += "u"
 		}
+		const inWord = `[\p{L}\p{N}_` + placeholder + `]`
 		// Checked alone first, since brackets around it could hide an unbalanced one.
 		if m.regex, err = js.CompileRegexp(pattern, flags); err == nil && q.WholeWords {
-			m.regex, err = js.CompileRegexp(`(?<![\p{L}\p{N}_])(?:`+pattern+`)(?![\p{L}\p{N}_])`, strings.TrimSuffix(flags, "u")+"u")
+			m.regex, err = js.CompileRegexp(`(?<!`+inWord+`)(?:`+pattern+`)(?!`+inWord+`)`, strings.TrimSuffix(flags, "u")+"u")
 		}
 		if err != nil {
 			return nil, tools.Errorf(tools.InvalidOptions, "regex: %v", err)
@@ -118,7 +119,7 @@ func termPattern(term string) string {
 func isAlphabetic(r rune) bool { return r < 0xe00 && isWordRune(r) || unicode.Is(unicode.Latin, r) }
 
 func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '_'
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '_' || string(r) == placeholder
 }
 
 // standsAlone reports whether no letter, digit or underscore adjoins a span.

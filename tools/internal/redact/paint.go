@@ -5,6 +5,7 @@ import (
 	"image/draw"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
@@ -219,6 +220,13 @@ func (s *sheet) remainder() (kept []pdfium.Word) {
 			kept[n].Box = kept[n].Union(word.Box)
 		} else {
 			kept = append(kept, word)
+		}
+	}
+	for i, word := range kept {
+		// Readers tell lines apart by the widths of characters, so one placeholder is not stretched over a long gap.
+		const mostRepeats = 200
+		if wanting := upright(word).Width()/(1.5*max(upright(word).Height(), 1)) - float64(len([]rune(word.Text))); wanting > 0 {
+			kept[i].Text = strings.Replace(word.Text, placeholder, strings.Repeat(placeholder, 2+int(min(wanting, mostRepeats))), 1)
 		}
 	}
 	return kept

@@ -32,7 +32,9 @@ func (r *redaction) verify(out *tools.Output) error {
 	var done atomic.Int64
 	err = view.Each(numbers, func(_ int, page *pdfium.Page) error {
 		hits, err := r.matcher.locate(page, page.Words())
-		if advance(int(done.Add(1)), len(numbers)); hits != nil {
+		advance(int(done.Add(1)), len(numbers))
+		// Taking a number out of a long row of figures can leave others that now fit a pattern, but were never a match.
+		if slices.ContainsFunc(hits, func(h hit) bool { return r.replacements[page.Number] == nil || h.literal || r.found[h.text] }) {
 			return survived("the text of page %d", page.Number)
 		}
 		return err
