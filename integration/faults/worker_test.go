@@ -51,9 +51,9 @@ func (b bench) stillWorks() {
 }
 
 func TestFaultCostsOneCall(t *testing.T) {
-	b := newBench(t, "--max-memory", "400mb")
+	b := newBench(t)
 	for fault, want := range map[string][]string{
-		"panic": {"failed", "on purpose"}, "crash": {"failed", "exited unexpectedly"}, "exhaust": {"out-of-memory", "--max-memory"}, "flood": {"limit", "256 MB"},
+		"panic": {"failed", "on purpose"}, "crash": {"failed", "exited unexpectedly"}, "flood": {"limit", "256 MB"}, "recurse": {"limit", "nested"},
 	} {
 		b.Try("rig", `{"then":"`+fault+`"}`, b.input).Fails(want[0], want[1], b.input)
 	}
@@ -61,10 +61,11 @@ func TestFaultCostsOneCall(t *testing.T) {
 	b.stillWorks()
 }
 
-func TestRunawayRecursion(t *testing.T) {
-	b := newBench(t)
-	b.Try("rig", `{"then":"recurse"}`, b.input).Fails("limit", "nested")
+func TestMemoryBombCostsOneCall(t *testing.T) {
+	b := newBench(t, "--max-memory", "400mb")
+	b.Try("rig", `{"then":"exhaust"}`, b.input).Fails("out-of-memory", "--max-memory")
 	b.untouched()
+	b.stillWorks()
 }
 
 func TestDeadlineStartsWithTheJob(t *testing.T) {
@@ -84,7 +85,9 @@ func TestLightCallsPassAHeavyJob(t *testing.T) {
 	queued := b.begin(`{"name":"queued.txt"}`)
 	b.Run("checksum-calculator", "", b.input)
 	b.Call("run_utility", `{"id":"trim","input":" a "}`).OK()
-	b.untouched() // so the second heavy job is still waiting
+	if len(h.Tree(t, b.Dir)) != 1 {
+		t.Error("the second heavy job did not wait")
+	}
 
 	b.Cancel(heavy)
 	b.Finish(queued).OK()

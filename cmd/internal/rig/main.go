@@ -73,7 +73,7 @@ func fault(job *tools.Job, name string, server io.Writer) error {
 	case "hang":
 		time.Sleep(time.Hour)
 	case "exhaust":
-		for hoard := [][]byte{}; len(hoard) < 1<<10; {
+		for hoard := [][]byte{}; len(hoard) < 64; {
 			hoard = append(hoard, slices.Repeat([]byte{1}, 16<<20))
 		}
 	case "recurse":
