@@ -67,7 +67,7 @@ func New(documents []Document) *Index {
 		x.entries, x.spellings = append(x.entries, e), append(x.spellings, words(d.Name+" "+strings.Join(d.Keywords, " "))...)
 	}
 	for term, count := range x.rarity {
-		x.rarity[term] = math.Log(float64(len(documents)) / (count + 1))
+		x.rarity[term] = math.Pow(math.Log(float64(len(documents))/(count+1)), 1.4) // so that one telling word outweighs two common ones
 	}
 	slices.Sort(x.spellings)
 	x.spellings = slices.Compact(x.spellings)
@@ -162,7 +162,7 @@ func (x *Index) wordScore(e *entry, query []token) (score float64) {
 	}
 	for _, phrase := range e.phrases {
 		if !slices.ContainsFunc(phrase, func(stem string) bool { return !slices.Contains(used, stem) }) {
-			return score * 1.15
+			return score * 1.2
 		}
 	}
 	return score
@@ -193,7 +193,7 @@ func (e *entry) nameFit(query []token) float64 {
 	if e.Name != e.Group && found < parts {
 		return 0.6
 	}
-	return 0.75 + 0.5*found/max(parts, 1)
+	return 0.85 + 0.3*found/max(parts, 1)
 }
 
 // direction tells "csv to json" and "json from csv" from their reverse, and encoding from decoding.

@@ -59,7 +59,7 @@ func stems(words []string) []string {
 // A token is one word of a text.
 type token struct {
 	word string
-	// stem is "" for a stop word. ideas are those of the word, or of the longest phrase that it is part of.
+	// stem is "" for a stop word or a number. ideas are those of the word, or of the longest phrase that it is part of.
 	stem  string
 	ideas []string
 }
@@ -74,7 +74,7 @@ func (t token) terms() []string {
 func (l *lexicon) tokens(words []string) []token {
 	all, stemmed := make([]token, len(words)), stems(words)
 	for i, word := range words {
-		if all[i].word = word; !l.stop[word] {
+		if all[i].word = word; !l.stop[word] && strings.Trim(word, "0123456789") != "" {
 			all[i].stem = stemmed[i]
 		}
 	}

@@ -99,11 +99,14 @@ func detectFormat() text.Utility {
 		ID:          "detect_format",
 		Name:        "detect format",
 		Description: "Guesses what the input is, such as JSON, CSV, base64, a JWT or a timestamp, with a confidence for each guess.",
-		Tags:        []string{"identify", "what is this", "guess encoding", "sniff", "magic"},
-		Aliases:     []string{"file -i"},
-		Accepts:     []text.Type{text.String, text.Bytes},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "ada@example.org", OutputMatches: `"format": "email"`}},
+		Tags: []string{
+			"identify", "what is this", "guess encoding", "sniff", "magic",
+			"unknown string", "what encoding", "what kind of data", "blob", "gibberish",
+		},
+		Aliases:  []string{"file -i"},
+		Accepts:  []text.Type{text.String, text.Bytes},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "ada@example.org", OutputMatches: `"format": "email"`}},
 		Run: text.Func(func(in text.Value, _ text.NoParams) (text.Value, error) {
 			list := js.Array{}
 			for _, c := range DetectFormat(in) {

@@ -24,7 +24,7 @@ func stringDistance() text.Utility {
 		ID:          "string_distance",
 		Name:        "string distance",
 		Description: "Measures how alike two strings are, by edit distance or a similarity coefficient.",
-		Tags:        []string{"edit distance", "similarity", "fuzzy", "compare", "jaro", "hamming"},
+		Tags:        []string{"edit distance", "similarity", "fuzzy", "compare", "jaro", "hamming", "how similar", "how close", "two strings", "typo"},
 		Aliases:     []string{"levenshtein"},
 		Produces:    []text.Type{text.JSON},
 		Examples:    []text.Example{{Input: "flaw", Params: `{"other":"lawn"}`, OutputMatches: `"distance": 2,`}},

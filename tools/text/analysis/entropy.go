@@ -23,7 +23,7 @@ func entropy() text.Utility {
 		ID:          "entropy",
 		Name:        "entropy",
 		Description: "Measures Shannon entropy, and the strength that the text would have as a randomly chosen password.",
-		Tags:        []string{"shannon", "password strength", "randomness", "crack time", "bits"},
+		Tags:        []string{"shannon", "password strength", "randomness", "crack time", "bits", "how strong is my password", "how random"},
 		Produces:    []text.Type{text.JSON, text.String},
 		Examples:    []text.Example{{Input: "abcd", OutputMatches: `"entropyPerCharacter": 2,`}},
 		Run:         text.Func(measureEntropy),

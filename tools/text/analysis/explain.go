@@ -21,7 +21,7 @@ func regexExplain() text.Utility {
 		ID:          "regex_explain",
 		Name:        "regex explain",
 		Description: "Breaks a JavaScript regular expression into its parts and says in English what each matches.",
-		Tags:        []string{"regular expression", "regexp", "understand", "describe pattern"},
+		Tags:        []string{"regular expression", "regexp", "understand", "describe pattern", "what does this regex do", "what does it match"},
 		Aliases:     []string{"regex101"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{

@@ -28,10 +28,13 @@ func extractPreset() text.Utility {
 		ID:          "extract_preset",
 		Name:        "extract matches",
 		Description: "Pulls URLs, email addresses, IP addresses, numbers, dates, phone numbers and other common things out of text.",
-		Tags:        []string{"find", "scrape", "urls", "links", "emails", "ip", "numbers", "hashtags", "phone"},
-		Aliases:     []string{"grep -o"},
-		Examples:    []text.Example{{Input: "Ask ada@example.org or bo@example.net.", Params: `{"type":"emails"}`, Output: "ada@example.org\nbo@example.net"}},
-		Run:         text.Func(extract),
+		Tags: []string{
+			"find", "scrape", "urls", "links", "emails", "ip", "numbers", "hashtags", "phone",
+			"email addresses", "phone numbers", "all the links", "ip addresses", "mentions", "dates",
+		},
+		Aliases:  []string{"grep -o"},
+		Examples: []text.Example{{Input: "Ask ada@example.org or bo@example.net.", Params: `{"type":"emails"}`, Output: "ada@example.org\nbo@example.net"}},
+		Run:      text.Func(extract),
 	}
 }
 

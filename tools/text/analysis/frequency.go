@@ -94,10 +94,13 @@ func charFrequency() text.Utility {
 		ID:          "char_frequency",
 		Name:        "character frequency",
 		Description: "Counts how often each character occurs, commonest first.",
-		Tags:        []string{"letter frequency", "histogram", "count characters", "distribution", "cryptanalysis"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "noon", Output: "n  2  50.00%\no  2  50.00%"}},
-		Run:         text.Func(tallyCharacters),
+		Tags: []string{
+			"letter frequency", "histogram", "count characters", "distribution", "cryptanalysis",
+			"most common letters", "how often each character appears",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "noon", Output: "n  2  50.00%\no  2  50.00%"}},
+		Run:      text.Func(tallyCharacters),
 	}
 }
 
@@ -182,9 +185,12 @@ func wordFrequency() text.Utility {
 		ID:          "word_frequency",
 		Name:        "word frequency",
 		Description: "Counts how often each word occurs, commonest first.",
-		Tags:        []string{"most common words", "keywords", "histogram", "word count", "vocabulary"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "Row, row, row your boat", Output: "row   3\nboat  1\nyour  1"}},
+		Tags: []string{
+			"most common words", "keywords", "histogram", "word count", "vocabulary",
+			"most used words", "top words", "how often each word appears", "overused",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "Row, row, row your boat", Output: "row   3\nboat  1\nyour  1"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			in = plaintext.LowerIf(p.IgnoreCase, in)
 			all := words(in)
@@ -228,7 +234,7 @@ func ngramFrequency() text.Utility {
 		ID:          "ngram_frequency",
 		Name:        "n-gram frequency",
 		Description: "Counts the overlapping runs of n words or characters, commonest first.",
-		Tags:        []string{"ngram", "bigram", "trigram", "phrases", "collocations"},
+		Tags:        []string{"ngram", "bigram", "trigram", "phrases", "collocations", "common phrases", "word pairs", "repeated phrases"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples:    []text.Example{{Input: "to be or not to be", Params: `{"top":2}`, Output: "to be  2\nbe or  1"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {

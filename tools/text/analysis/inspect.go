@@ -26,9 +26,12 @@ func unicodeInspect() text.Utility {
 		ID:          "unicode_inspect",
 		Name:        "unicode inspect",
 		Description: "Lists each code point with its UTF-8 and UTF-16 forms, category, script and block.",
-		Tags:        []string{"code points", "what character", "utf-8", "utf-16", "script", "homoglyph"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "Ж", OutputMatches: `U\+0416 .* Cyrillic`}},
+		Tags: []string{
+			"code points", "what character", "utf-8", "utf-16", "script", "homoglyph",
+			"weird character", "strange symbol", "emoji", "character name", "lookalike",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "Ж", OutputMatches: `U\+0416 .* Cyrillic`}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			total := utf8.RuneCountInString(in)
 			shown := min(total, cmp.Or(p.Limit, total))

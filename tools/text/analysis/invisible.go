@@ -17,9 +17,12 @@ func removeInvisible() text.Utility {
 		ID:          "remove_invisible",
 		Name:        "invisible characters",
 		Description: "Removes, reveals or lists zero-width, direction and control characters, including those inside emoji.",
-		Tags:        []string{"zero width", "hidden characters", "bidi", "bom", "control characters", "clean"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "co\u00ADop", Params: `{"mode":"reveal"}`, Output: "co‹U+00AD›op"}},
+		Tags: []string{
+			"zero width", "hidden characters", "bidi", "bom", "control characters", "clean",
+			"non-printing", "soft hyphen", "non-breaking space", "pasted text",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "co\u00ADop", Params: `{"mode":"reveal"}`, Output: "co‹U+00AD›op"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			if p.Mode == "remove" {
 				return text.OfString(plaintext.MapRuns(in, isInvisible, func(string) string { return "" })), nil

@@ -20,7 +20,7 @@ func jsonDiff() text.Utility {
 		ID:          "json_diff",
 		Name:        "json diff",
 		Description: "Lists what was added, removed and changed between two JSON documents.",
-		Tags:        []string{"compare json", "json patch", "rfc 6902", "changes"},
+		Tags:        []string{"compare json", "json patch", "rfc 6902", "changes", "two json documents", "what changed", "api responses"},
 		Aliases:     []string{"jsondiff"},
 		Produces:    []text.Type{text.JSON, text.String},
 		Examples: []text.Example{{

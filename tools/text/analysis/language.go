@@ -17,9 +17,12 @@ func languageDetect() text.Utility {
 		ID:          "language_detect",
 		Name:        "language detect",
 		Description: "Guesses which of about 80 languages the text is in. It needs a sentence or more to be reliable.",
-		Tags:        []string{"identify language", "what language", "iso 639", "script", "locale"},
-		Aliases:     []string{"franc"},
-		Produces:    []text.Type{text.JSON},
+		Tags: []string{
+			"identify language", "what language", "iso 639", "script", "locale",
+			"which language", "written in", "foreign", "french", "german", "spanish",
+		},
+		Aliases:  []string{"franc"},
+		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{
 			Input: "Der Zug nach Hamburg fährt heute wegen eines Sturms nicht von diesem Gleis ab.", OutputMatches: `^\{\n  "code": "deu"`,
 		}},

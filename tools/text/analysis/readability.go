@@ -19,10 +19,13 @@ func readability() text.Utility {
 		ID:          "readability",
 		Name:        "readability scores",
 		Description: "Scores English prose by Flesch, Flesch-Kincaid, Gunning fog, SMOG, Coleman-Liau and ARI. Syllables are estimated.",
-		Tags:        []string{"reading level", "grade level", "kincaid", "gunning fog", "smog", "syllables"},
-		Aliases:     []string{"flesch"},
-		Produces:    []text.Type{text.JSON, text.String},
-		Examples:    []text.Example{{Input: "The tide came in. We ran.", OutputMatches: `"fleschReadingEaseLabel": "very easy"`}},
+		Tags: []string{
+			"reading level", "grade level", "kincaid", "gunning fog", "smog", "syllables",
+			"how hard to read", "how easy to read", "reading ease", "flesch", "difficulty",
+		},
+		Aliases:  []string{"flesch"},
+		Produces: []text.Type{text.JSON, text.String},
+		Examples: []text.Example{{Input: "The tide came in. We ran.", OutputMatches: `"fleschReadingEaseLabel": "very easy"`}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			counts := measureProse(in)
 			report := counts.report()

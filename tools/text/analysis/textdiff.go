@@ -24,7 +24,7 @@ func textDiff() text.Utility {
 		ID:          "text_diff",
 		Name:        "text diff",
 		Description: "Shows what changed between the input and another text, by lines, words or characters.",
-		Tags:        []string{"compare", "difference", "changes", "patch", "unified"},
+		Tags:        []string{"compare", "difference", "changes", "patch", "unified", "two texts", "two versions", "what changed", "drafts", "paragraphs"},
 		Aliases:     []string{"diff"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{

@@ -32,9 +32,12 @@ func validate() text.Utility {
 		ID:          "validate",
 		Name:        "validate",
 		Description: "Says whether the input is a well-formed email address, URL, UUID, card number, date or the like, and gives its normal form.",
-		Tags:        []string{"check", "is valid", "email", "url", "uuid", "ip address", "luhn", "isbn", "semver"},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "2001:DB8:0:0:0:0:0:1", Params: `{"type":"ipv6"}`, OutputMatches: `"normalized": "2001:db8::1"`}},
+		Tags: []string{
+			"check", "is valid", "email", "url", "uuid", "ip address", "luhn", "isbn", "semver",
+			"valid email address", "credit card number", "iban", "well-formed",
+		},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "2001:DB8:0:0:0:0:0:1", Params: `{"type":"ipv6"}`, OutputMatches: `"normalized": "2001:db8::1"`}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			check, report := checkerFor(p.Type), js.NewObject().Set("type", js.String(p.Type))
 			if !p.PerLine {

@@ -36,7 +36,7 @@ func aesEncrypt() text.Utility {
 		Name: "aes encrypt",
 		Description: "Encrypts with AES under a password. The result holds a random salt, the IV and the ciphertext; " +
 			"aes_decrypt needs the same mode, keyBits and iterations.",
-		Tags:     []string{"encrypt", "password protect", "aes-256", "gcm", "cbc", "secret message"},
+		Tags:     []string{"encrypt", "password protect", "aes-256", "gcm", "cbc", "secret message", "encrypt text", "note", "passphrase", "symmetric"},
 		Accepts:  stringOrBytes(),
 		Examples: []text.Example{{Input: "north gate", Params: `{"password":"heron","iterations":1000}`, OutputMatches: `^[A-Za-z0-9+/]{72}$`}},
 		Run: text.Func(func(in []byte, p params) (string, error) {
@@ -62,7 +62,7 @@ func aesDecrypt() text.Utility {
 		ID:          "aes_decrypt",
 		Name:        "aes decrypt",
 		Description: "Decrypts what aes_encrypt made, given the same password and settings.",
-		Tags:        []string{"decrypt", "password", "aes-256", "gcm", "cbc", "unlock message"},
+		Tags:        []string{"decrypt", "password", "aes-256", "gcm", "cbc", "unlock message", "decrypt text", "ciphertext", "passphrase", "encrypted message"},
 		Produces:    stringOrBytes(),
 		Examples: []text.Example{{
 			Input:  "YJ+PQ4957FBFGy5IuAUFuKF5bD92eB+Gm0rH/Gy+Gi5aCIKoNDbODJba//ei1ZDtkKBENrht",

@@ -26,9 +26,12 @@ func jwtVerify() text.Utility {
 		ID:          "jwt_verify",
 		Name:        "jwt verify",
 		Description: "Checks the signature and the validity period of a JSON Web Token signed with HS256, HS384 or HS512.",
-		Tags:        []string{"jwt", "verify token", "check signature", "hs256", "bearer token", "expired"},
-		Aliases:     []string{"jwt.io"},
-		Produces:    []text.Type{text.JSON},
+		Tags: []string{
+			"jwt", "verify token", "check signature", "hs256", "bearer token", "expired",
+			"signed with secret", "tampered", "authentic", "valid token",
+		},
+		Aliases:  []string{"jwt.io"},
+		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{
 			Input: "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJ3cmVuIn0.iqoT8P5DKsAL0C04oCCiq3Pt52gE1xf6OsxBw-3GvL4", Params: `{"secret":"heron"}`,
 			Output: "{\n  \"valid\": true,\n  \"algorithm\": \"HS256\",\n  \"reason\": \"signature is valid\",\n  \"expired\": false\n}",

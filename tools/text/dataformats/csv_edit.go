@@ -26,7 +26,7 @@ func csvColumns() text.Utility {
 		ID:          "csv_columns",
 		Name:        "csv select columns",
 		Description: "Keeps, reorders or drops the columns of a CSV table, by name or position.",
-		Tags:        []string{"csv", "tsv", "pick", "cut", "remove", "extract", "reorder", "fields"},
+		Tags:        []string{"csv", "tsv", "pick", "cut", "remove", "extract", "reorder", "fields", "keep columns", "drop a column", "select columns"},
 		Examples:    []text.Example{{Input: "sku,qty,bin\nA7,3,north", Params: `{"columns":"bin,1"}`, Output: "bin,sku\nnorth,A7"}},
 		Run:         text.Func(selectColumns),
 	}
@@ -124,9 +124,12 @@ func csvDelimiter() text.Utility {
 		ID:          "csv_delimiter",
 		Name:        "csv change delimiter",
 		Description: "Rewrites a table with another separator, such as CSV to TSV, and quotes the cells that need it.",
-		Tags:        []string{"csv", "tsv", "separator", "semicolon", "tab", "comma", "convert"},
-		Examples:    []text.Example{{Input: "item;price\ntea;1,50", Params: `{"to":"comma"}`, Output: "item,price\ntea,\"1,50\""}},
-		Run:         text.Func(changeDelimiter),
+		Tags: []string{
+			"csv", "tsv", "separator", "semicolon", "tab", "comma", "convert",
+			"change separator", "csv to tsv", "tsv to csv", "pipe separated", "semicolons to commas",
+		},
+		Examples: []text.Example{{Input: "item;price\ntea;1,50", Params: `{"to":"comma"}`, Output: "item,price\ntea,\"1,50\""}},
+		Run:      text.Func(changeDelimiter),
 	}
 }
 
@@ -164,7 +167,7 @@ func csvTranspose() text.Utility {
 		ID:          "csv_transpose",
 		Name:        "csv transpose",
 		Description: "Swaps the rows and columns of a CSV table.",
-		Tags:        []string{"csv", "tsv", "flip", "pivot", "rotate", "rows", "columns"},
+		Tags:        []string{"csv", "tsv", "flip", "pivot", "rotate", "rows", "columns", "swap rows and columns", "rows into columns"},
 		Examples:    []text.Example{{Input: "day,mon,tue\nrain,4,0", Output: "day,rain\nmon,4\ntue,0"}},
 		Run:         text.Func(transpose),
 	}
@@ -203,7 +206,7 @@ func csvNormalizeHeaders() text.Utility {
 		ID:          "csv_normalize_headers",
 		Name:        "csv normalize headers",
 		Description: "Respells the column names of a CSV table in one style, such as snake_case.",
-		Tags:        []string{"csv", "rename", "clean", "columns", "snake case", "camel case"},
+		Tags:        []string{"csv", "rename", "clean", "columns", "snake case", "camel case", "column names", "header row", "messy headings"},
 		Examples:    []text.Example{{Input: "Unit Price,unitPrice,\n1,2,3", Output: "unit_price,unit_price_2,column_3\n1,2,3"}},
 		Run:         text.Func(normalizeHeaders),
 	}

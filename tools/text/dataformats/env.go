@@ -23,7 +23,7 @@ func envToJSON() text.Utility {
 		ID:          "env_to_json",
 		Name:        ".env to json",
 		Description: "Converts the KEY=value lines of a .env file to a JSON object.",
-		Tags:        []string{"env", "environment", "variables", "config", "json", "convert"},
+		Tags:        []string{"env", "environment", "variables", "config", "json", "convert", "dotenv"},
 		Aliases:     []string{"dotenv"},
 		Examples: []text.Example{{
 			Input: "DIR=/srv # base\nLOG=$DIR/log", Params: `{"expand":true,"indent":0}`, Output: `{"DIR":"/srv","LOG":"/srv/log"}`,
@@ -208,7 +208,7 @@ func jsonToEnv() text.Utility {
 		ID:          "json_to_env",
 		Name:        "json to .env",
 		Description: "Converts a JSON object to the NAME=value lines of a .env file.",
-		Tags:        []string{"json", "env", "environment", "variables", "config", "convert"},
+		Tags:        []string{"json", "env", "environment", "variables", "config", "convert", "dotenv"},
 		Aliases:     []string{"dotenv"},
 		Examples:    []text.Example{{Input: `{"mail":{"from":"Front Desk","port":25}}`, Output: "MAIL_FROM=\"Front Desk\"\nMAIL_PORT=25"}},
 		Run:         fromObject(writeEnv),

@@ -92,7 +92,7 @@ func jsonFlatten() text.Utility {
 		ID:          "json_flatten",
 		Name:        "json flatten",
 		Description: "Turns nested JSON into one object whose keys are paths, such as a.b[0].",
-		Tags:        []string{"json", "nested", "dot notation", "paths", "keys", "flat"},
+		Tags:        []string{"json", "nested", "dot notation", "paths", "keys", "flat", "single level", "dotted keys"},
 		Examples:    []text.Example{{Input: `{"box":{"sides":[3,4]}}`, Params: `{"indent":0}`, Output: `{"box.sides[0]":3,"box.sides[1]":4}`}},
 		Run: fromJSON(func(root js.Value, p params) (string, error) {
 			if p.Delimiter == "" {
@@ -126,7 +126,7 @@ func jsonUnflatten() text.Utility {
 		ID:          "json_unflatten",
 		Name:        "json unflatten",
 		Description: "Rebuilds nested JSON from an object whose keys are paths, such as a.b[0].",
-		Tags:        []string{"json", "nest", "expand", "dot notation", "paths", "keys"},
+		Tags:        []string{"json", "nest", "expand", "dot notation", "paths", "keys", "dotted keys to nested objects", "rebuild"},
 		Examples:    []text.Example{{Input: `{"box.sides[1]":4}`, Params: `{"indent":0}`, Output: `{"box":{"sides":[null,4]}}`}},
 		Run:         fromObject(unflatten),
 	}

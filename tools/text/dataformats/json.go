@@ -21,7 +21,7 @@ func jsonValidate() text.Utility {
 		ID:          "json_validate",
 		Name:        "json validate",
 		Description: "Checks JSON's syntax, and reports the reason, line and column of the first mistake.",
-		Tags:        []string{"json", "lint", "check", "syntax", "valid", "error"},
+		Tags:        []string{"json", "lint", "check", "syntax", "valid", "error", "why does it not parse", "syntax error", "broken json", "malformed"},
 		Aliases:     []string{"jsonlint"},
 		Produces:    []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "[1,]", Output: `{
@@ -87,7 +87,7 @@ func jsonSortKeys() text.Utility {
 		ID:          "json_sort_keys",
 		Name:        "json sort keys",
 		Description: "Puts the keys of JSON objects in order, so that documents can be compared.",
-		Tags:        []string{"json", "alphabetical", "order", "canonical", "normalize"},
+		Tags:        []string{"json", "alphabetical", "order", "canonical", "normalize", "alphabetize keys", "stable order"},
 		Examples:    []text.Example{{Input: `{"b":1,"2":0,"10":0}`, Params: `{"indent":0}`, Output: `{"10":0,"2":0,"b":1}`}},
 		Run: fromJSON(func(root js.Value, p sortKeysParams) (string, error) {
 			if p.SortArrays {

@@ -21,9 +21,12 @@ func json5Parse() text.Utility {
 		ID:          "json5_parse",
 		Name:        "json5 / jsonc parse",
 		Description: "Converts JSON5, or JSON with comments and trailing commas, to strict JSON.",
-		Tags:        []string{"json", "json5", "comments", "trailing comma", "fix", "repair", "tsconfig"},
-		Aliases:     []string{"jsonc"},
-		Examples:    []text.Example{{Input: "{mask: 0xFF, /* on */ unit: 'px',}", Params: `{"indent":0}`, Output: `{"mask":255,"unit":"px"}`}},
+		Tags: []string{
+			"json", "json5", "comments", "trailing comma", "fix", "repair", "tsconfig",
+			"jsonc", "relaxed json", "unquoted keys", "single quotes", "javascript object",
+		},
+		Aliases:  []string{"jsonc"},
+		Examples: []text.Example{{Input: "{mask: 0xFF, /* on */ unit: 'px',}", Params: `{"indent":0}`, Output: `{"mask":255,"unit":"px"}`}},
 		Run: text.Func(func(in string, p indentParams) (string, error) {
 			root, problem := parseJSON5(in)
 			if problem != nil {

@@ -19,8 +19,11 @@ func jsonPath() text.Utility {
 		ID:          "jsonpath",
 		Name:        "jsonpath query",
 		Description: "Selects values from JSON with a JSONPath, which may have wildcards, slices and filters.",
-		Tags:        []string{"json", "path", "select", "filter", "extract", "search", "get"},
-		Aliases:     []string{"jq"},
+		Tags: []string{
+			"json", "path", "select", "filter", "extract", "search", "get",
+			"jq", "query json", "nested value", "pick a field", "pluck", "property",
+		},
+		Aliases: []string{"jq"},
 		Examples: []text.Example{{
 			Input: `[{"sku":"A7","qty":0},{"sku":"B2","qty":5}]`, Params: `{"path":"$[?(@.qty > 0)].sku","mode":"first"}`, Output: "B2",
 		}},

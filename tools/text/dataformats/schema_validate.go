@@ -25,7 +25,7 @@ func jsonSchemaValidate() text.Utility {
 		ID:          "json_schema_validate",
 		Name:        "json schema validate",
 		Description: "Checks JSON against the common keywords of a draft-07 JSON Schema, and lists each violation with its path.",
-		Tags:        []string{"json", "schema", "check", "conform", "contract", "ajv"},
+		Tags:        []string{"json", "schema", "check", "conform", "contract", "ajv", "against a schema"},
 		Accepts:     []text.Type{text.String, text.JSON},
 		Produces:    []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "{}", Params: `{"schema":"{\"required\":[\"sku\"]}"}`, Output: `{

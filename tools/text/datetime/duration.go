@@ -45,8 +45,11 @@ func durationHumanize() text.Utility {
 		ID:          "duration_humanize",
 		Name:        "humanize duration",
 		Description: "Writes a number of seconds as a readable duration, or reads one such as 1h30m back into a number.",
-		Tags:        []string{"seconds to hours", "elapsed", "time span", "iso 8601 duration", "hh:mm:ss"},
-		Examples:    []text.Example{{Input: "93784", Output: "1 day 2 hours"}},
+		Tags: []string{
+			"seconds to hours", "elapsed", "time span", "iso 8601 duration", "hh:mm:ss",
+			"hours and minutes", "milliseconds", "uptime", "days", "readable duration",
+		},
+		Examples: []text.Example{{Input: "93784", Output: "1 day 2 hours"}},
 		Run: text.Func(func(in string, p durationParams) (string, error) {
 			scale := map[string]float64{"seconds": second, "milliseconds": 1}[p.Unit]
 			return eachValue(in, p.PerLine, func(s string) (string, error) {

@@ -18,9 +18,12 @@ func charsetDecode() text.Utility {
 		ID:          "charset_decode",
 		Name:        "charset decode",
 		Description: "Reads bytes in a Unicode, Western, Cyrillic or East Asian character set. Given garbled text such as Ã¼, utf-8 repairs it.",
-		Tags:        []string{"charset", "convert to utf-8", "mojibake", "latin1", "shift jis", "iconv", "code page"},
-		Accepts:     textOrBytes(),
-		Examples:    []text.Example{{Input: "TÃ¼r", Params: `{"charset":"utf-8"}`, Output: "Tür"}},
+		Tags: []string{
+			"charset", "convert to utf-8", "mojibake", "latin1", "shift jis", "iconv", "code page",
+			"garbled", "windows-1252", "legacy encoding", "wrong encoding",
+		},
+		Accepts:  textOrBytes(),
+		Examples: []text.Example{{Input: "TÃ¼r", Params: `{"charset":"utf-8"}`, Output: "Tür"}},
 		Run: text.Func(func(in text.Value, p params) (string, error) {
 			decoded, clean := codec.DecodeCharset(originalBytes(in), p.Charset)
 			if p.Fatal && !clean {

@@ -16,7 +16,7 @@ func hexDecode() text.Utility {
 		ID:          "hex_decode",
 		Name:        "hex decode",
 		Description: "Turns pairs of hex digits into bytes. Whitespace may stand anywhere; 0x and colons may not.",
-		Tags:        []string{"hex", "hexadecimal", "base16", "hex to bytes", "unhex"},
+		Tags:        []string{"hex", "hexadecimal", "base16", "hex to bytes", "unhex", "hex to text", "hex to ascii"},
 		Aliases:     []string{"xxd -r"},
 		Produces:    []text.Type{text.Bytes},
 		Examples:    []text.Example{{Input: "FF 00", Output: "/wA="}},
@@ -33,7 +33,7 @@ func binaryDecode() text.Utility {
 		ID:          "binary_decode",
 		Name:        "binary decode",
 		Description: "Turns ones and zeros back into text or bytes, ignoring separators and 0b prefixes.",
-		Tags:        []string{"binary", "bits", "binary to text", "base2"},
+		Tags:        []string{"binary", "bits", "binary to text", "base2", "ones and zeros", "0s and 1s"},
 		Produces:    textOrBytes(),
 		Examples:    []text.Example{{Input: "0b01101111, 0b01101011", Output: "ok"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {

@@ -22,10 +22,13 @@ func jwtDecode() text.Utility {
 		ID:          "jwt_decode",
 		Name:        "jwt decode",
 		Description: "Shows a JSON Web Token's header, claims and expiry. The signature is not checked, so this proves nothing about its origin.",
-		Tags:        []string{"jwt", "json web token", "bearer", "claims", "expiry", "oauth"},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "eyJhbGciOiJub25lIn0.eyJpZCI6N30.", Params: `{"part":"payload"}`, Output: "{\n  \"id\": 7\n}"}},
-		Run:         text.Func(decodeJWT),
+		Tags: []string{
+			"jwt", "json web token", "bearer", "claims", "expiry", "oauth",
+			"inspect token", "payload", "access token", "id token", "when does it expire",
+		},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "eyJhbGciOiJub25lIn0.eyJpZCI6N30.", Params: `{"part":"payload"}`, Output: "{\n  \"id\": 7\n}"}},
+		Run:      text.Func(decodeJWT),
 	}
 }
 

@@ -16,7 +16,7 @@ func unescapeHTML() text.Utility {
 		ID:          "unescape_html",
 		Name:        "unescape HTML",
 		Description: "Undoes the escaping of &, <, >, / and quotation marks. For other entities use html_entity_decode.",
-		Tags:        []string{"html", "unescape", "entities", "special characters"},
+		Tags:        []string{"html", "unescape", "entities", "special characters", "amp", "lt", "gt", "quot"},
 		Aliases:     []string{"html_entity_decode", "htmlspecialchars_decode"},
 		Examples:    []text.Example{{Input: "&lt;b&gt;it&#39;s", Output: "<b>it's"}},
 		Run: text.Plain(func(in string) string {

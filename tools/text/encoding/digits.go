@@ -33,7 +33,7 @@ func binaryEncode() text.Utility {
 		ID:          "binary_encode",
 		Name:        "binary encode",
 		Description: "Shows text or bytes as ones and zeros.",
-		Tags:        []string{"binary", "bits", "text to binary", "base2"},
+		Tags:        []string{"binary", "bits", "text to binary", "base2", "ones and zeros", "0s and 1s"},
 		Accepts:     textOrBytes(),
 		Examples:    []text.Example{{Input: "ok", Output: "01101111 01101011"}},
 		Run: text.Func(func(in []byte, p params) (string, error) {

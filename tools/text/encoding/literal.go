@@ -17,7 +17,7 @@ func jsonEscape() text.Utility {
 		ID:          "json_escape",
 		Name:        "JSON escape",
 		Description: "Escapes text so that it can stand between the quotes of a JSON string.",
-		Tags:        []string{"json", "escape", "stringify", "quote", "backslash"},
+		Tags:        []string{"json", "escape", "stringify", "quote", "backslash", "embed in a json string", "quotes and newlines"},
 		Examples:    []text.Example{{Input: "say \"yes\"\n", Output: `say \"yes\"\n`}},
 		Run: text.Plain(func(in string) string {
 			quoted := js.Quote(in)
@@ -38,8 +38,11 @@ func codeStringEscape() text.Utility {
 		ID:          "code_string_escape",
 		Name:        "code string escape",
 		Description: "Escapes text as a string literal of JavaScript, JSON, C, Java, Python, Go, C#, PHP, Ruby or SQL.",
-		Tags:        []string{"string literal", "escape", "source code", "addslashes", "sql quote", "backslash"},
-		Examples:    []text.Example{{Input: "$5\tdue", Params: `{"language":"php","wrap":true}`, Output: `"\$5\tdue"`}},
+		Tags: []string{
+			"string literal", "escape", "source code", "addslashes", "sql quote", "backslash",
+			"java", "python", "c string", "javascript string",
+		},
+		Examples: []text.Example{{Input: "$5\tdue", Params: `{"language":"php","wrap":true}`, Output: `"\$5\tdue"`}},
 		Run: text.Func(func(in string, p literalParams) (string, error) {
 			quote := `"`
 			if p.Language != "json" {

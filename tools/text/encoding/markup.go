@@ -15,7 +15,7 @@ func escapeHTML() text.Utility {
 		ID:          "escape_html",
 		Name:        "escape HTML",
 		Description: "Escapes the five characters that mean something in HTML, so that text is safe in an element or a quoted attribute.",
-		Tags:        []string{"html", "escape", "xss", "entities", "special characters"},
+		Tags:        []string{"html", "escape", "xss", "entities", "special characters", "angle brackets", "ampersand", "display code safely in a page"},
 		Aliases:     []string{"htmlspecialchars", "html_entity_encode"},
 		Examples:    []text.Example{{Input: "<b>it's</b>", Output: "&lt;b&gt;it&#39;s&lt;/b&gt;"}},
 		Run: text.Plain(func(in string) string {
@@ -34,7 +34,7 @@ func htmlEntityEncode() text.Utility {
 		ID:          "html_entity_encode",
 		Name:        "html entity encode",
 		Description: "Writes accents, symbols and markup characters as named or numeric HTML references.",
-		Tags:        []string{"html", "entities", "character reference", "accents", "nbsp"},
+		Tags:        []string{"html", "entities", "character reference", "accents", "nbsp", "named entities", "numeric entities"},
 		Aliases:     []string{"htmlentities"},
 		Examples:    []text.Example{{Input: "½ > ⅓", Output: "&frac12; &gt; &#8531;"}},
 		Run:         text.Func(func(in string, p entityParams) (string, error) { return mapChars(in, p.appendReference) }),

@@ -86,7 +86,7 @@ func punycodeEncode() text.Utility {
 		ID:          "punycode_encode",
 		Name:        "punycode encode",
 		Description: "Writes an international domain name in its ASCII form, with xn--. Letter case is not changed.",
-		Tags:        []string{"punycode", "idn", "domain", "xn--", "dns"},
+		Tags:        []string{"punycode", "idn", "domain", "xn--", "dns", "international domain name", "unicode domain"},
 		Aliases:     []string{"idn encode"},
 		Examples:    []text.Example{{Input: "bücher.example", Output: "xn--bcher-kva.example"}},
 		Run: text.Func(func(in string, p params) (string, error) {

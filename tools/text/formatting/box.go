@@ -27,7 +27,7 @@ func boxText() text.Utility {
 		ID:          "box_text",
 		Name:        "box text",
 		Description: "Draws a border around text, with an optional title.",
-		Tags:        []string{"frame", "border", "box drawing", "callout", "ascii box"},
+		Tags:        []string{"frame", "border", "box drawing", "callout", "ascii box", "draw a box around"},
 		Examples:    []text.Example{{Input: "done", Params: `{"style":"ascii"}`, Output: "+------+\n| done |\n+------+"}},
 		Run:         text.Func(drawBox),
 	}

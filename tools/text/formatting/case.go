@@ -19,7 +19,7 @@ func changeCase() text.Utility {
 		ID:          "case",
 		Name:        "change case",
 		Description: "Changes text to upper case, lower case, title case or sentence case.",
-		Tags:        []string{"uppercase", "lowercase", "capitalize", "title case", "all caps"},
+		Tags:        []string{"uppercase", "lowercase", "capitalize", "title case", "all caps", "shouting", "sentence case", "heading", "capital letters"},
 		Aliases:     []string{"toUpperCase", "toLowerCase"},
 		Examples:    []text.Example{{Input: "STOP. LOOK BOTH WAYS.", Params: `{"mode":"sentence"}`, Output: "Stop. Look both ways."}},
 		Run:         text.Func(func(in string, p caseParams) (string, error) { return recase(in, p.Mode), nil }),
@@ -35,10 +35,13 @@ func formatCase() text.Utility {
 		ID:          "format_case",
 		Name:        "format case",
 		Description: "Rewrites a phrase or an identifier as camelCase, PascalCase, snake_case or kebab-case.",
-		Tags:        []string{"variable name", "identifier", "naming convention", "pascal case", "camel to snake"},
-		Aliases:     []string{"camelCase", "snake_case", "kebab-case"},
-		Examples:    []text.Example{{Input: "maxRetry count", Params: `{"mode":"snake"}`, Output: "max_retry_count"}},
-		Run:         text.Func(func(in string, p conventionParams) (string, error) { return recase(in, p.Mode), nil }),
+		Tags: []string{
+			"variable name", "identifier", "naming convention", "pascal case", "camel to snake",
+			"camelcase", "snake_case", "kebab-case", "constant case", "rename variable",
+		},
+		Aliases:  []string{"camelCase", "snake_case", "kebab-case"},
+		Examples: []text.Example{{Input: "maxRetry count", Params: `{"mode":"snake"}`, Output: "max_retry_count"}},
+		Run:      text.Func(func(in string, p conventionParams) (string, error) { return recase(in, p.Mode), nil }),
 	}
 }
 
@@ -129,7 +132,7 @@ func alternatingCase() text.Utility {
 		ID:          "alternating_case",
 		Name:        "alternating case",
 		Description: "Writes letters in lower and upper case by turns.",
-		Tags:        []string{"mocking", "sarcasm", "meme", "zigzag"},
+		Tags:        []string{"mocking", "sarcasm", "meme", "zigzag", "spongebob"},
 		Aliases:     []string{"spongebob case"},
 		Examples:    []text.Example{{Input: "it works", Output: "iT wOrKs"}},
 		Run: text.Func(func(in string, p alternatingParams) (string, error) {
@@ -185,7 +188,7 @@ func slug() text.Utility {
 		ID:          "slug",
 		Name:        "slug",
 		Description: "Turns a title into lower-case ASCII words joined by hyphens, for a URL or a file name. Accents are dropped; other scripts are not transliterated.",
-		Tags:        []string{"permalink", "url friendly", "file name", "seo"},
+		Tags:        []string{"permalink", "url friendly", "file name", "seo", "blog title", "url path", "hyphens"},
 		Aliases:     []string{"slugify"},
 		Examples:    []text.Example{{Input: "Crêpes & Cider: a Guide", Output: "crepes-cider-a-guide"}},
 		Run: text.Plain(func(in string) string {

@@ -30,9 +30,12 @@ func sortLines() text.Utility {
 		ID:          "line_sort",
 		Name:        "sort lines",
 		Description: "Sorts lines alphabetically, by number, in natural order, by length or by a column, or shuffles them.",
-		Tags:        []string{"alphabetize", "order", "sort list", "natural sort", "sort numbers"},
-		Aliases:     []string{"sort", "sort -n", "sort -V", "shuf"},
-		Examples:    []text.Example{{Input: "v10\nv9\nv1", Params: `{"mode":"natural"}`, Output: "v1\nv9\nv10"}},
+		Tags: []string{
+			"alphabetize", "order", "sort list", "natural sort", "sort numbers",
+			"a to z", "alphabetical order", "numerically", "by length", "names",
+		},
+		Aliases:  []string{"sort", "sort -n", "sort -V", "shuf"},
+		Examples: []text.Example{{Input: "v10\nv9\nv1", Params: `{"mode":"natural"}`, Output: "v1\nv9\nv10"}},
 		Run: text.Func(func(in string, p sortParams) (string, error) {
 			lines, layout := plaintext.Split(in)
 			if p.Unique {

@@ -17,7 +17,7 @@ func sqlFormat() text.Utility {
 		ID:          "sql_format",
 		Name:        "sql format",
 		Description: "Lays SQL out with each clause on its own line and its contents indented below.",
-		Tags:        []string{"beautify sql", "pretty print", "query", "indent", "postgres", "mysql"},
+		Tags:        []string{"beautify sql", "pretty print", "query", "indent", "postgres", "mysql", "messy sql", "readable query"},
 		Examples:    []text.Example{{Input: "select id from jobs where tries>2", Output: "SELECT\n  id\nFROM\n  jobs\nWHERE\n  tries > 2"}},
 		Run:         text.Func(func(in string, p sqlFormatParams) (string, error) { return sqltext.Format(in, sqltext.Style(p)) }),
 	}

@@ -22,9 +22,12 @@ func unicodeStyle() text.Utility {
 		ID:          "unicode_style",
 		Name:        "unicode text style",
 		Description: "Rewrites text in Unicode look-alikes: bold, italic, script, circled, upside down, struck through and more.",
-		Tags:        []string{"fancy text", "bold text", "small caps", "upside down", "zalgo", "superscript", "vaporwave"},
-		Aliases:     []string{"fancy font generator", "sparkle text"},
-		Examples:    []text.Example{{Input: "(n+1)", Params: `{"style":"superscript"}`, Output: "⁽ⁿ⁺¹⁾"}},
+		Tags: []string{
+			"fancy text", "bold text", "small caps", "upside down", "zalgo", "superscript", "vaporwave",
+			"instagram bio", "font", "italic", "cursive", "strikethrough", "social media",
+		},
+		Aliases:  []string{"fancy font generator", "sparkle text"},
+		Examples: []text.Example{{Input: "(n+1)", Params: `{"style":"superscript"}`, Output: "⁽ⁿ⁺¹⁾"}},
 		Run: text.Func(func(in string, p styleParams) (string, error) {
 			switch p.Style {
 			case "strikethrough":

@@ -29,10 +29,13 @@ func wordWrap() text.Utility {
 		ID:          "word_wrap",
 		Name:        "word wrap",
 		Description: "Breaks text between words into lines no longer than a given width.",
-		Tags:        []string{"hard wrap", "fill paragraph", "line length", "80 columns", "reflow"},
-		Aliases:     []string{"fold", "fmt"},
-		Examples:    []text.Example{{Input: "wrap me at ten columns", Params: `{"width":10}`, Output: "wrap me at\nten\ncolumns"}},
-		Run:         text.Func(wrapText),
+		Tags: []string{
+			"hard wrap", "fill paragraph", "line length", "80 columns", "reflow",
+			"characters per line", "column width", "break long lines", "commit message",
+		},
+		Aliases:  []string{"fold", "fmt"},
+		Examples: []text.Example{{Input: "wrap me at ten columns", Params: `{"width":10}`, Output: "wrap me at\nten\ncolumns"}},
+		Run:      text.Func(wrapText),
 	}
 }
 
@@ -112,7 +115,7 @@ func unwrap() text.Utility {
 		ID:          "unwrap",
 		Name:        "unwrap / reflow",
 		Description: "Joins hard-wrapped lines so that each paragraph or list item is one line.",
-		Tags:        []string{"remove line breaks", "join lines", "pdf text", "email", "paragraphs"},
+		Tags:        []string{"remove line breaks", "join lines", "pdf text", "email", "paragraphs", "hard-wrapped", "broken lines", "rejoin", "one paragraph"},
 		Aliases:     []string{"fmt", "join"},
 		Examples:    []text.Example{{Input: "To\nbuy:\n- rye\n  bread", Output: "To buy:\n- rye bread"}},
 		Run:         text.Func(unwrapText),

@@ -25,10 +25,13 @@ const rowHeader = "id,firstName,lastName,email,username,phone,address,city,count
 
 func fakeData() text.Utility {
 	return text.Utility{
-		ID:           "fake_data",
-		Name:         "fake data",
-		Description:  "Makes invented names, addresses, emails and other test data, singly or as whole records, in lines, JSON or CSV.",
-		Tags:         []string{"mock data", "test data", "dummy users", "sample records", "fixtures"},
+		ID:          "fake_data",
+		Name:        "fake data",
+		Description: "Makes invented names, addresses, emails and other test data, singly or as whole records, in lines, JSON or CSV.",
+		Tags: []string{
+			"mock data", "test data", "dummy users", "sample records", "fixtures",
+			"names", "addresses", "people", "emails", "companies", "seed a database",
+		},
 		Aliases:      []string{"faker.js", "mockaroo"},
 		Produces:     []text.Type{text.String, text.JSON},
 		Examples:     []text.Example{{Params: `{"type":"email","count":1}`, OutputMatches: `^[a-z]+\.[a-z]+\d*@[a-z]+\.example$`}},

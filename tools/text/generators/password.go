@@ -28,7 +28,7 @@ func password() text.Utility {
 		ID:           "password_generator",
 		Name:         "password generator",
 		Description:  "Makes passwords of random characters or pronounceable syllables, or passphrases of English words.",
-		Tags:         []string{"strong password", "passphrase", "secret", "memorable"},
+		Tags:         []string{"strong password", "passphrase", "secret", "memorable", "secure password", "new password", "diceware"},
 		Aliases:      []string{"pwgen", "diceware"},
 		Examples:     []text.Example{{Params: `{"length":12,"symbols":false}`, OutputMatches: `^[A-Za-z0-9]{12}$`}},
 		IgnoresInput: true,

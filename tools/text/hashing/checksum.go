@@ -27,7 +27,7 @@ func checksum() text.Utility {
 		ID:          "checksum",
 		Name:        "checksum",
 		Description: "Gives a fast, non-cryptographic checksum: a CRC, Adler-32, FNV, MurmurHash3, xxHash or a classic string hash.",
-		Tags:        []string{"crc", "crc16", "adler32", "fnv", "murmur", "xxhash", "java hashcode", "modbus"},
+		Tags:        []string{"crc", "crc16", "adler32", "fnv", "murmur", "xxhash", "java hashcode", "modbus", "crc32"},
 		Aliases:     []string{"cksum", "crc32"},
 		Accepts:     stringOrBytes(),
 		Examples:    []text.Example{{Input: "123456789", Output: "cbf43926"}},

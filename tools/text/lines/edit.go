@@ -22,8 +22,11 @@ func affix() text.Utility {
 		ID:          "line_affix",
 		Name:        "prefix / suffix lines",
 		Description: "Adds text to the start and the end of every line, and can join the lines into one list.",
-		Tags:        []string{"prepend", "append", "quote each line", "comment out", "sql in list"},
-		Examples:    []text.Example{{Input: "red\nblue\n", Params: `{"prefix":"'","suffix":"'","joinWith":", "}`, Output: "'red', 'blue'"}},
+		Tags: []string{
+			"prepend", "append", "quote each line", "comment out", "sql in list",
+			"prefix", "suffix", "start of every line", "end of each line", "bullets", "wrap each line in quotes",
+		},
+		Examples: []text.Example{{Input: "red\nblue\n", Params: `{"prefix":"'","suffix":"'","joinWith":", "}`, Output: "'red', 'blue'"}},
 		Run: text.Func(func(in string, p affixParams) (string, error) {
 			prefix, suffix := plaintext.UnescapeWithNUL(p.Prefix), plaintext.UnescapeWithNUL(p.Suffix)
 			lines, layout := plaintext.SplitAny(in)
@@ -49,7 +52,7 @@ func reverse() text.Utility {
 		ID:          "line_reverse",
 		Name:        "reverse line order",
 		Description: "Puts the lines in the opposite order, leaving each as it is.",
-		Tags:        []string{"flip", "last first", "bottom to top", "newest first"},
+		Tags:        []string{"flip", "last first", "bottom to top", "newest first", "order of the lines", "tac"},
 		Aliases:     []string{"tac"},
 		Examples:    []text.Example{{Input: "ready\nsteady\ngo", Output: "go\nsteady\nready"}},
 		Run: text.Plain(func(in string) string {
@@ -70,7 +73,7 @@ func trim() text.Utility {
 		ID:          "trim_lines",
 		Name:        "trim each line",
 		Description: "Removes whitespace, or chosen characters, from one or both ends of every line.",
-		Tags:        []string{"strip", "trailing whitespace", "leading spaces", "clean lines"},
+		Tags:        []string{"strip", "trailing whitespace", "leading spaces", "clean lines", "each line", "every line", "end of lines"},
 		Aliases:     []string{"rstrip", "lstrip"},
 		Examples:    []text.Example{{Input: "- milk\n- eggs", Params: `{"side":"start","characters":"- "}`, Output: "milk\neggs"}},
 		Run: text.Func(func(in string, p trimParams) (string, error) {
@@ -103,7 +106,7 @@ func sortWords() text.Utility {
 		ID:          "sort_words_in_line",
 		Name:        "sort words in each line",
 		Description: "Sorts the words, or other separated items, within every line.",
-		Tags:        []string{"alphabetize", "sort list", "css classes", "sort tags"},
+		Tags:        []string{"alphabetize", "sort list", "css classes", "sort tags", "within each line"},
 		Examples:    []text.Example{{Input: "pear,Fig,apple", Params: `{"separator":","}`, Output: "apple,Fig,pear"}},
 		Run: text.Func(func(in string, p sortWordsParams) (string, error) {
 			if p.Separator = plaintext.Unescape(p.Separator); p.Separator == "" {

@@ -25,7 +25,7 @@ func filterByLength() text.Utility {
 		ID:          "filter_lines_by_length",
 		Name:        "filter lines by length",
 		Description: "Keeps the lines whose length, in characters or words, lies in a range.",
-		Tags:        []string{"long lines", "short lines", "minimum length", "maximum length"},
+		Tags:        []string{"long lines", "short lines", "minimum length", "maximum length", "longer than", "shorter than"},
 		Examples:    []text.Example{{Input: "ox\nhorse\nelephant", Params: `{"min":3,"max":6}`, Output: "horse"}},
 		Run: text.Func(func(in string, p lengthParams) (string, error) {
 			if p.Max > 0 && p.Min > p.Max {
@@ -59,10 +59,13 @@ func grep() text.Utility {
 		ID:          "grep_lines",
 		Name:        "grep lines",
 		Description: "Keeps the lines that contain a text or match a regular expression, or those that do not, with optional context and line numbers.",
-		Tags:        []string{"filter lines", "search", "find", "matching lines", "exclude", "log"},
-		Aliases:     []string{"grep"},
-		Examples:    []text.Example{{Input: "ok\nERROR disk full\nok", Params: `{"pattern":"error","ignoreCase":true,"lineNumbers":true}`, Output: "2:ERROR disk full"}},
-		Run:         text.Func(runGrep),
+		Tags: []string{
+			"filter lines", "search", "find", "matching lines", "exclude", "log",
+			"lines containing", "lines that mention", "keep lines", "remove lines matching",
+		},
+		Aliases:  []string{"grep"},
+		Examples: []text.Example{{Input: "ok\nERROR disk full\nok", Params: `{"pattern":"error","ignoreCase":true,"lineNumbers":true}`, Output: "2:ERROR disk full"}},
+		Run:      text.Func(runGrep),
 	}
 }
 

@@ -24,10 +24,13 @@ func setOperations() text.Utility {
 		ID:          "set_operations",
 		Name:        "line set operations",
 		Description: "Compares two lists of lines and gives their union, intersection or difference, without repeats.",
-		Tags:        []string{"compare lists", "common lines", "missing", "subtract", "merge lists"},
-		Aliases:     []string{"comm"},
-		Examples:    []text.Example{{Input: "tea\nmilk\nrice", Params: `{"other":"milk","operation":"difference"}`, Output: "tea\nrice"}},
-		Run:         text.Func(combineSets),
+		Tags: []string{
+			"compare lists", "common lines", "missing", "subtract", "merge lists",
+			"in both lists", "two lists", "intersection", "union", "difference", "in one but not the other", "overlap",
+		},
+		Aliases:  []string{"comm"},
+		Examples: []text.Example{{Input: "tea\nmilk\nrice", Params: `{"other":"milk","operation":"difference"}`, Output: "tea\nrice"}},
+		Run:      text.Func(combineSets),
 	}
 }
 
@@ -85,7 +88,7 @@ func uniqCount() text.Utility {
 		ID:          "uniq_count",
 		Name:        "count duplicate lines",
 		Description: "Counts how often each distinct line occurs, wherever it is in the text.",
-		Tags:        []string{"tally", "frequency", "occurrences", "find duplicates", "most common"},
+		Tags:        []string{"tally", "frequency", "occurrences", "find duplicates", "most common", "count repeated lines", "how many times each line appears"},
 		Aliases:     []string{"uniq -c"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples:    []text.Example{{Input: "404\n200\n200", Output: "2\t200\n1\t404"}},

@@ -26,10 +26,13 @@ func numberBaseConvert() text.Utility {
 		ID:          "number_base_convert",
 		Name:        "number base convert",
 		Description: "Rewrites whole numbers of any size in another base, from 2 to 36.",
-		Tags:        []string{"radix", "decimal to hex", "hex to decimal", "binary", "octal"},
-		Aliases:     []string{"base convert"},
-		Examples:    []text.Example{{Input: "300", Params: `{"to":2,"groupDigits":4}`, Output: "1 0010 1100"}},
-		Run:         text.Func(convertBase),
+		Tags: []string{
+			"radix", "decimal to hex", "hex to decimal", "binary", "octal",
+			"number in binary", "number in hex", "decimal", "integer", "base 2", "base 16", "base 36",
+		},
+		Aliases:  []string{"base convert"},
+		Examples: []text.Example{{Input: "300", Params: `{"to":2,"groupDigits":4}`, Output: "1 0010 1100"}},
+		Run:      text.Func(convertBase),
 	}
 }
 

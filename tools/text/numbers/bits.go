@@ -29,7 +29,7 @@ func bitOps() text.Utility {
 		ID:          "bit_ops",
 		Name:        "bit operations",
 		Description: "Masks, shifts, rotates, reverses or counts the bits of two's complement words.",
-		Tags:        []string{"bitwise", "xor", "mask", "shift", "rotate", "popcount", "twos complement"},
+		Tags:        []string{"bitwise", "xor", "mask", "shift", "rotate", "popcount", "twos complement", "and", "or", "not", "flags"},
 		Examples:    []text.Example{{Input: "0x0f -1", Params: `{"operation":"xor","operand":"3","width":"8","outputRadix":16}`, Output: "0c fc"}},
 		Run:         text.Func(operateOnBits),
 	}

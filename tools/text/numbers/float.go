@@ -21,7 +21,7 @@ func ieee754() text.Utility {
 		ID:          "ieee754",
 		Name:        "ieee 754 float bits",
 		Description: "Shows the sign, exponent and mantissa that store a floating-point number, or reads a number from its bits.",
-		Tags:        []string{"floating point", "double", "mantissa", "exponent", "ulp", "rounding error"},
+		Tags:        []string{"floating point", "double", "mantissa", "exponent", "ulp", "rounding error", "float bits", "float32", "float64"},
 		Aliases:     []string{"float32", "float64"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples:    []text.Example{{Input: "0.1", Params: `{"precision":"single","format":"hex"}`, Output: "0x3dcccccd"}},

@@ -27,10 +27,13 @@ func numberFormat() text.Utility {
 		ID:          "number_format",
 		Name:        "number format",
 		Description: "Writes numbers as a locale does: grouped, rounded, as money, as a percentage, shortened or with an exponent.",
-		Tags:        []string{"thousands separator", "commas", "currency", "percent", "round", "scientific notation", "locale"},
-		Aliases:     []string{"intl.numberformat"},
-		Examples:    []text.Example{{Input: "9876.545", Params: `{"locale":"de-DE"}`, Output: "9.876,55"}},
-		Run:         text.Func(formatNumbers),
+		Tags: []string{
+			"thousands separator", "commas", "currency", "percent", "round", "scientific notation", "locale",
+			"dollars", "euros", "decimal places", "digit grouping",
+		},
+		Aliases:  []string{"intl.numberformat"},
+		Examples: []text.Example{{Input: "9876.545", Params: `{"locale":"de-DE"}`, Output: "9.876,55"}},
+		Run:      text.Func(formatNumbers),
 	}
 }
 

@@ -35,7 +35,7 @@ func numberWords() text.Utility {
 		ID:          "number_words",
 		Name:        "number ↔ words",
 		Description: "Spells numbers, years and amounts of money in English, or reads such words back into digits.",
-		Tags:        []string{"spell out", "number to words", "words to number", "cheque", "amount in words"},
+		Tags:        []string{"spell out", "number to words", "words to number", "cheque", "amount in words", "write out a number", "in english"},
 		Examples:    []text.Example{{Input: "$12.50", Params: `{"style":"currency"}`, Output: "twelve dollars and fifty cents"}},
 		Run: text.Func(func(in string, p wordsParams) (string, error) {
 			convert := p.spell
@@ -61,7 +61,7 @@ func ordinalize() text.Utility {
 		ID:          "ordinalize",
 		Name:        "ordinalize",
 		Description: "Turns whole numbers into English ordinals, in digits or in words.",
-		Tags:        []string{"ordinal", "1st 2nd 3rd", "nth", "rank", "suffix"},
+		Tags:        []string{"ordinal", "1st 2nd 3rd", "nth", "rank", "suffix", "first second third"},
 		Examples:    []text.Example{{Input: "12\n22", Output: "12th\n22nd"}},
 		Run: text.Func(func(in string, p ordinalParams) (string, error) {
 			if p.Style == "words" {

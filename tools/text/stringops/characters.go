@@ -34,7 +34,7 @@ func diacritics() text.Utility {
 		ID:          "diacritics",
 		Name:        "remove diacritics",
 		Description: "Takes the accents off letters, so that é becomes e and ø becomes o. Letters such as ß and æ stay.",
-		Tags:        []string{"remove accents", "unaccent", "deburr", "umlaut", "ascii fold"},
+		Tags:        []string{"remove accents", "unaccent", "deburr", "umlaut", "ascii fold", "plain ascii", "accented letters"},
 		Examples:    []text.Example{{Input: "Łódź, Tromsø", Output: "Lodz, Tromso"}},
 		Run: text.Plain(func(in string) string {
 			return strings.NewReplacer("Ø", "O", "ø", "o", "Ł", "L", "ł", "l", "Đ", "D", "đ", "d").Replace(plaintext.RemoveAccents(in))
@@ -51,7 +51,7 @@ func normalize() text.Utility {
 		ID:          "normalize",
 		Name:        "normalize",
 		Description: "Converts text to one of the four Unicode normal forms, so that equivalent strings compare equal.",
-		Tags:        []string{"unicode normalization", "nfc", "nfd", "nfkc", "compose", "decompose"},
+		Tags:        []string{"unicode normalization", "nfc", "nfd", "nfkc", "compose", "decompose", "composed", "combining marks"},
 		Examples:    []text.Example{{Input: "ﬁve²", Params: `{"form":"NFKC"}`, Output: "five2"}},
 		Run: text.Func(func(in string, p normalizeParams) (string, error) {
 			forms := map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}
@@ -72,9 +72,12 @@ func stripChars() text.Utility {
 		ID:          "strip_chars",
 		Name:        "strip characters",
 		Description: "Removes, replaces or keeps only one kind of character: punctuation, digits, letters, whitespace, emoji, non-ASCII, invisible ones or a set of your own.",
-		Tags:        []string{"remove punctuation", "remove emoji", "remove numbers", "digits only", "special characters", "sanitize"},
-		Examples:    []text.Example{{Input: "(020) 555-0142", Params: `{"type":"digits","invert":true}`, Output: "0205550142"}},
-		Run:         text.Func(stripClass),
+		Tags: []string{
+			"remove punctuation", "remove emoji", "remove numbers", "digits only", "special characters", "sanitize",
+			"letters only", "non-ascii", "symbols", "keep only digits",
+		},
+		Examples: []text.Example{{Input: "(020) 555-0142", Params: `{"type":"digits","invert":true}`, Output: "0205550142"}},
+		Run:      text.Func(stripClass),
 	}
 }
 

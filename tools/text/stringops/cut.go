@@ -23,7 +23,7 @@ func slice() text.Utility {
 		ID:          "slice",
 		Name:        "slice",
 		Description: "Returns the part of the text between two indexes, counted in UTF-16 units as JavaScript does.",
-		Tags:        []string{"substring", "range", "index", "cut", "extract characters"},
+		Tags:        []string{"substring", "range", "index", "cut", "extract characters", "characters from position", "first characters", "last characters"},
 		Examples:    []text.Example{{Input: "lighthouse", Params: `{"start":-5}`, Output: "house"}},
 		Run: text.Func(func(in string, p sliceParams) (string, error) {
 			units := js.Units(in)
@@ -51,7 +51,7 @@ func truncate() text.Utility {
 		ID:          "truncate",
 		Name:        "truncate",
 		Description: "Shortens text to a maximum length, ending it with an ellipsis if anything was cut.",
-		Tags:        []string{"shorten", "ellipsis", "max length", "clip", "excerpt"},
+		Tags:        []string{"shorten", "ellipsis", "max length", "clip", "excerpt", "character limit", "cut off", "dots at the end", "tweet"},
 		Examples:    []text.Example{{Input: "lighthouse keeper", Params: `{"length":6}`, Output: "light…"}},
 		Run: text.Func(func(in string, p truncateParams) (string, error) {
 			if p.Length == 0 || js.Length(in) <= p.Length {
@@ -80,8 +80,11 @@ func substringAround() text.Utility {
 		ID:          "substring_around",
 		Name:        "substring before / after",
 		Description: "Returns the text before a marker, after it, or between two markers, for the whole input or for each line.",
-		Tags:        []string{"before", "after", "between", "delimiter", "extract", "cut at"},
-		Examples:    []text.Example{{Input: "report.final.pdf", Params: `{"delimiter":".","mode":"after","occurrence":"last"}`, Output: "pdf"}},
+		Tags: []string{
+			"before", "after", "between", "delimiter", "extract", "cut at",
+			"text between two markers", "everything after", "everything before",
+		},
+		Examples: []text.Example{{Input: "report.final.pdf", Params: `{"delimiter":".","mode":"after","occurrence":"last"}`, Output: "pdf"}},
 		Run: text.Func(func(in string, p aroundParams) (string, error) {
 			if in == "" {
 				return "", nil
@@ -165,7 +168,7 @@ func chunk() text.Utility {
 		ID:          "chunk",
 		Name:        "chunk",
 		Description: "Cuts text into groups of so many characters, words or lines, with a separator between the groups.",
-		Tags:        []string{"split every n", "group", "blocks", "batch", "fixed length"},
+		Tags:        []string{"split every n", "group", "blocks", "batch", "fixed length", "groups of characters", "pieces"},
 		Examples:    []text.Example{{Input: "4111222233", Params: `{"size":4,"separator":" "}`, Output: "4111 2222 33"}},
 		Run:         text.Func(chunkText),
 	}

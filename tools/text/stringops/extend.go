@@ -22,7 +22,7 @@ func pad() text.Utility {
 		ID:          "pad",
 		Name:        "pad",
 		Description: "Fills text out to a given length at its start, its end or both. Longer text is left as it is.",
-		Tags:        []string{"leading zeros", "left pad", "right pad", "center", "fixed width"},
+		Tags:        []string{"leading zeros", "left pad", "right pad", "center", "fixed width", "zero pad", "fill with zeros", "justify"},
 		Examples:    []text.Example{{Input: "7", Params: `{"length":3,"char":"0","side":"start"}`, Output: "007"}},
 		Run: text.Func(func(in string, p padParams) (string, error) {
 			unit := js.Units(cmp.Or(p.Char, " "))
@@ -75,7 +75,7 @@ func insertAt() text.Utility {
 		ID:          "insert_at",
 		Name:        "insert at position",
 		Description: "Inserts text at a character position, or writes over what is there, once or in each line.",
-		Tags:        []string{"insert", "splice", "overwrite", "index", "column"},
+		Tags:        []string{"insert", "splice", "overwrite", "index", "column", "at position"},
 		Examples:    []text.Example{{Input: "0930\n1745", Params: `{"text":":","position":2,"perLine":true}`, Output: "09:30\n17:45"}},
 		Run: text.Func(func(in string, p insertParams) (string, error) {
 			added, covered := plaintext.Unescape(p.Text), 0

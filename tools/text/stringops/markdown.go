@@ -20,7 +20,7 @@ func markdownStrip() text.Utility {
 		ID:          "markdown_strip",
 		Name:        "strip markdown",
 		Description: "Reduces Markdown to plain text, without heading marks, emphasis, list markers, link syntax or code fences.",
-		Tags:        []string{"markdown to text", "remove formatting", "plain text", "md", "readme"},
+		Tags:        []string{"markdown to text", "remove formatting", "plain text", "md", "readme", "asterisks", "remove markdown syntax"},
 		Examples:    []text.Example{{Input: "## Tides\n\nSee *the* [table](t.html).", Output: "Tides\n\nSee the table."}},
 		Run:         text.Func(stripMarkdown),
 	}

@@ -23,7 +23,7 @@ func replace() text.Utility {
 		ID:          "replace",
 		Name:        "replace",
 		Description: "Finds a regular expression or literal text and replaces it. The replacement can refer to capture groups.",
-		Tags:        []string{"find and replace", "search", "substitute", "regex", "gsub"},
+		Tags:        []string{"find and replace", "search", "substitute", "regex", "gsub", "every occurrence", "change a word to another"},
 		Examples:    []text.Example{{Input: "31/12", Params: `{"pattern":"(\\d+)/(\\d+)","replacement":"$2-$1"}`, Output: "12-31"}},
 		Run: text.Func(func(in string, p replaceParams) (string, error) {
 			if p.Pattern == "" {
@@ -58,8 +58,11 @@ func splitJoin() text.Utility {
 		ID:          "split_join",
 		Name:        "split & join",
 		Description: "Changes one delimiter for another, such as commas for line breaks.",
-		Tags:        []string{"change delimiter", "comma to newline", "join lines", "explode", "implode", "list"},
-		Examples:    []text.Example{{Input: "oak,ash,elm", Output: "oak\nash\nelm"}},
+		Tags: []string{
+			"change delimiter", "comma to newline", "join lines", "explode", "implode", "list",
+			"comma separated list", "one per line", "lines to commas",
+		},
+		Examples: []text.Example{{Input: "oak,ash,elm", Output: "oak\nash\nelm"}},
 		Run: text.Func(func(in string, p splitJoinParams) (string, error) {
 			if p.SplitBy != "" {
 				return replaceLiteral(in, p.SplitBy, p.JoinWith)
@@ -80,7 +83,7 @@ func regexExtract() text.Utility {
 		ID:          "regex_extract",
 		Name:        "regex extract",
 		Description: "Lists every match of a regular expression, one on each line.",
-		Tags:        []string{"find all", "matches", "regular expression", "pattern", "pull out"},
+		Tags:        []string{"find all", "matches", "regular expression", "pattern", "pull out", "capture groups", "test a regex"},
 		Aliases:     []string{"grep -o"},
 		Examples:    []text.Example{{Input: "see #12 and #340", Params: `{"pattern":"#\\d+"}`, Output: "#12\n#340"}},
 		Run: text.Func(func(in string, p extractParams) (string, error) {
@@ -113,7 +116,10 @@ func multiReplace() text.Utility {
 		ID:          "multi_replace",
 		Name:        "multi replace",
 		Description: "Applies a list of find-and-replace rules, one after another or all in a single pass.",
-		Tags:        []string{"bulk replace", "batch replace", "several replacements", "mapping", "swap words"},
+		Tags: []string{
+			"bulk replace", "batch replace", "several replacements", "mapping", "swap words",
+			"many replacements at once", "multiple", "lookup table", "pairs",
+		},
 		Examples: []text.Example{{
 			Input: "left, right", Params: `{"rules":[["left","right"],["right","left"]],"applyOnce":true}`, Output: "right, left",
 		}},

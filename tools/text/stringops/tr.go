@@ -25,7 +25,7 @@ func tr() text.Utility {
 		ID:          "tr",
 		Name:        "translate characters",
 		Description: "Maps, deletes or squeezes single characters as the Unix tr command does, with ranges and classes, on any Unicode text.",
-		Tags:        []string{"map characters", "swap characters", "delete characters", "squeeze", "character set"},
+		Tags:        []string{"map characters", "swap characters", "delete characters", "squeeze", "character set", "translate characters", "transliterate"},
 		Aliases:     []string{"tr"},
 		Examples:    []text.Example{{Input: "GATTACA", Params: `{"from":"ACGT","to":"TGCA"}`, Output: "CTAATGT"}},
 		Run:         text.Func(translate),

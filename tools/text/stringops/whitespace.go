@@ -16,7 +16,7 @@ func trim() text.Utility {
 		ID:          "trim",
 		Name:        "trim",
 		Description: "Removes whitespace and line breaks from the start and the end of the whole text.",
-		Tags:        []string{"strip", "whitespace", "leading spaces", "trailing spaces"},
+		Tags:        []string{"strip", "whitespace", "leading spaces", "trailing spaces", "both ends", "start and end", "surrounding"},
 		Examples:    []text.Example{{Input: "\t low tide \n", Output: "low tide"}},
 		Run:         text.Plain(js.Trim),
 	}
@@ -49,9 +49,12 @@ func collapseWhitespace() text.Utility {
 		ID:          "collapse_whitespace",
 		Name:        "collapse whitespace",
 		Description: "Tidies spacing: runs of spaces become one space, runs of blank lines one blank line, and lines are trimmed.",
-		Tags:        []string{"extra spaces", "double spaces", "squeeze", "normalize whitespace", "clean up"},
-		Examples:    []text.Example{{Input: " ebb   and \n\n\n\nflow", Output: "ebb and\n\nflow"}},
-		Run:         text.Func(func(in string, p collapseParams) (string, error) { return p.collapse(in), nil }),
+		Tags: []string{
+			"extra spaces", "double spaces", "squeeze", "normalize whitespace", "clean up",
+			"multiple spaces", "repeated spaces", "single space", "squash",
+		},
+		Examples: []text.Example{{Input: " ebb   and \n\n\n\nflow", Output: "ebb and\n\nflow"}},
+		Run:      text.Func(func(in string, p collapseParams) (string, error) { return p.collapse(in), nil }),
 	}
 }
 

@@ -53,7 +53,7 @@ func initials() text.Utility {
 		ID:          "initials",
 		Name:        "initials / acronym",
 		Description: "Makes an acronym from the first letter of each word.",
-		Tags:        []string{"acronym", "abbreviation", "first letters", "monogram"},
+		Tags:        []string{"acronym", "abbreviation", "first letters", "monogram", "abbreviate"},
 		Examples:    []text.Example{{Input: "bureau of tides and currents", Params: `{"skipSmallWords":true}`, Output: "BTC"}},
 		Run:         text.Func(initialsOf),
 	}

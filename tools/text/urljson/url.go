@@ -10,7 +10,7 @@ func urlEncode() text.Utility {
 		ID:          "url_encode",
 		Name:        "url encode",
 		Description: "Percent-encodes text so that it is safe as one part of a URL. A space becomes %20.",
-		Tags:        []string{"url", "percent", "uri", "query"},
+		Tags:        []string{"url", "percent", "uri", "query", "percent-encode", "%20", "query parameter", "special characters"},
 		Aliases:     []string{"encodeURIComponent", "escape"},
 		Examples:    []text.Example{{Input: "tea & café", Output: "tea%20%26%20caf%C3%A9"}},
 		Run:         text.Plain(js.EncodeURIComponent),
@@ -22,7 +22,7 @@ func urlDecode() text.Utility {
 		ID:          "url_decode",
 		Name:        "url decode",
 		Description: "Turns percent-escapes back into text. A plus sign stays a plus sign.",
-		Tags:        []string{"url", "percent", "uri", "query"},
+		Tags:        []string{"url", "percent", "uri", "query", "percent-decode", "percent-encoded", "%20"},
 		Aliases:     []string{"decodeURIComponent", "unescape"},
 		Examples:    []text.Example{{Input: "tea%20%26%20caf%C3%A9", Output: "tea & café"}},
 		Run: text.Func(func(in string, _ text.NoParams) (string, error) {

@@ -31,11 +31,14 @@ func cidr() text.Utility {
 		ID:          "cidr",
 		Name:        "cidr tools",
 		Description: "Describes, lists or divides a block of IPv4 or IPv6 addresses, or tests whether it holds another.",
-		Tags:        []string{"subnet calculator", "netmask", "ip range", "network", "broadcast"},
-		Aliases:     []string{"ipcalc"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "192.0.2.0/24", Params: `{"mode":"split","newPrefix":25}`, Output: "192.0.2.0/25\n192.0.2.128/25"}},
-		Run:         text.Func(inspectBlock),
+		Tags: []string{
+			"subnet calculator", "netmask", "ip range", "network", "broadcast",
+			"how many hosts", "subnet mask", "address block", "is this ip in the subnet",
+		},
+		Aliases:  []string{"ipcalc"},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "192.0.2.0/24", Params: `{"mode":"split","newPrefix":25}`, Output: "192.0.2.0/25\n192.0.2.128/25"}},
+		Run:      text.Func(inspectBlock),
 	}
 }
 

@@ -20,7 +20,7 @@ func curlBuild() text.Utility {
 		ID:          "curl_build",
 		Name:        "json to curl command",
 		Description: "Writes a quoted curl command for a request that is described in JSON, such as curl_parse returns.",
-		Tags:        []string{"curl", "http request", "api", "powershell", "shell command"},
+		Tags:        []string{"curl", "http request", "api", "powershell", "shell command", "json to curl", "write a request"},
 		Accepts:     []text.Type{text.JSON},
 		Examples:    []text.Example{{Input: `{"method":"delete","url":"https://example.org/7"}`, Output: "curl -X DELETE 'https://example.org/7'"}},
 		Run:         text.Func(buildCurl),

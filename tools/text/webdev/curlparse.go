@@ -34,7 +34,7 @@ func curlParse() text.Utility {
 		ID:          "curl_parse",
 		Name:        "curl command to json",
 		Description: "Reads a curl command into its method, URL, headers, body and options, without running it.",
-		Tags:        []string{"curl", "copy as curl", "http request", "api"},
+		Tags:        []string{"curl", "copy as curl", "http request", "api", "explain", "break down", "method and headers", "curl to json", "curl command"},
 		Produces:    []text.Type{text.JSON},
 		Examples:    []text.Example{{Input: "curl -d n=1 example.org/add", OutputMatches: `"method": "POST",\s+"url": "example.org/add"`}},
 		Run:         text.Func(parseCurl),

@@ -24,7 +24,7 @@ func macFormat() text.Utility {
 		ID:          "mac_format",
 		Name:        "mac address format",
 		Description: "Rewrites 48-bit and 64-bit MAC addresses in another notation, or describes them.",
-		Tags:        []string{"ethernet", "hardware address", "eui-48", "eui-64", "oui", "cisco"},
+		Tags:        []string{"ethernet", "hardware address", "eui-48", "eui-64", "oui", "cisco", "mac address", "colons", "dashes"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples:    []text.Example{{Input: "00-00-5E-00-53-01", Params: `{"style":"cisco"}`, Output: "0000.5e00.5301"}},
 		Run:         text.Func(formatMACs),

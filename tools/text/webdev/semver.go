@@ -24,11 +24,14 @@ func semver() text.Utility {
 		ID:          "semver",
 		Name:        "semver",
 		Description: "Parses, checks, compares, sorts or bumps semantic versions, or tests them against a range.",
-		Tags:        []string{"version", "semantic versioning", "npm range", "bump", "sort versions"},
-		Aliases:     []string{"semver.satisfies", "semver.compare"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "1.10.0\n1.9.0", Params: `{"mode":"sort"}`, Output: "1.9.0\n1.10.0"}},
-		Run:         text.Func(runSemver),
+		Tags: []string{
+			"version", "semantic versioning", "npm range", "bump", "sort versions",
+			"satisfies", "compare versions", "newer", "major minor patch", "caret",
+		},
+		Aliases:  []string{"semver.satisfies", "semver.compare"},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "1.10.0\n1.9.0", Params: `{"mode":"sort"}`, Output: "1.9.0\n1.10.0"}},
+		Run:      text.Func(runSemver),
 	}
 }
 
