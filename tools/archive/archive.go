@@ -5,4 +5,4 @@ package archive
 import "github.com/glovebox-mcp/glovebox/tools"
 
 // Tools returns the package's tools, in listing order.
-func Tools() []tools.Tool { return []tools.Tool{zipFiles()} }
+func Tools() []tools.Tool { return []tools.Tool{zipFiles(), unzipFiles()} }

@@ -14,7 +14,6 @@ import (
 
 // Record layouts and numbers are those of PKWARE's APPNOTE.TXT, section 4.
 const (
-	flagEncrypted  = 1 << 0
 	flagDescriptor = 1 << 3
 	flagUTF8       = 1 << 11
 

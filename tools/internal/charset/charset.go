@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 )
@@ -81,6 +82,23 @@ func Decode(data []byte, label string) (string, Encoding, error) {
 	return out.String(), r.Encoding(), err
 }
 
+// CheckLabel returns an error unless [NewReader] takes label.
+func CheckLabel(label string) error {
+	_, err := NewReader(strings.NewReader(""), label)
+	return err
+}
+
+// Warning returns a sentence about a guess or about damage, for a tool that has an encoding option, or "".
+func (e Encoding) Warning() string {
+	switch {
+	case e.Damaged:
+		return fmt.Sprintf("The text was read as %s, and some bytes are not valid in it. If it looks wrong, set the encoding option.", e.Name)
+	case e.Guessed:
+		return fmt.Sprintf("The encoding was guessed to be %s. If the text looks wrong, set the encoding option.", e.Name)
+	}
+	return ""
+}
+
 // Encoding describes what has been read so far. The choice waits for the first
 // byte beyond ASCII, however late it comes, so ask after reading.
 func (r *Reader) Encoding() Encoding { return r.encoding }
@@ -136,7 +154,13 @@ func (w damageWatch) Transform(dst, src []byte, atEOF bool) (written, read int, 
 }
 
 func fromLabel(label string) (candidate, error) {
-	for _, spelling := range []string{label, strings.ReplaceAll(label, "_", "-"), strings.ReplaceAll(label, "-", ""), strings.Replace(label, "cp932", "ms932", 1)} {
+	// The web's index lacks the MS-DOS code pages, and knows the East Asian ones by other names.
+	page := strings.TrimLeft(label, "abcdefghijklmnopqrstuvwxyz-_ ")
+	if codec := map[string]encoding.Encoding{"437": charmap.CodePage437, "850": charmap.CodePage850, "852": charmap.CodePage852}[page]; codec != nil {
+		return candidate{name: "cp" + page, codec: codec}, nil
+	}
+	alias := map[string]string{"932": "shift_jis", "936": "gbk", "949": "euc-kr", "950": "big5", "65001": "utf-8"}[page]
+	for _, spelling := range []string{label, strings.ReplaceAll(label, "_", "-"), strings.ReplaceAll(label, "-", ""), alias} {
 		codec, err := htmlindex.Get(spelling)
 		if err == nil && codec != encoding.Replacement {
 			spelling, _ = htmlindex.Name(codec) // every encoding of the index has a name
