@@ -105,7 +105,7 @@ func isShiftJIS(sample []byte) bool {
 			runs++
 		}
 		halfWidth, kana, commonKanji := c >= 0xA1 && c <= 0xDF, c == 0x82 || c == 0x83, c <= 0x98
-		if kana && i > 0 && i+1 < len(sample) && length == 1 && isLetter(sample[i-1]) && isLetter(sample[i+1]) {
+		if length == 1 && i+2 < len(sample) && isLetter(sample[i+1]) && isLetter(sample[i+2]) {
 			kana = false // é or â inside a word, in an MS-DOS code page
 		}
 		if kana || commonKanji && length > 1 || halfWidth && length > 3 {
