@@ -48,6 +48,11 @@ func TestWritesWhatVipsReads(t *testing.T) {
 	} {
 		alike(t, s.Run("image-converter", options, original).File(), original, decibels)
 	}
+	for _, name := range []string{"halved.jpg", "full.jpg[Q=95]"} {
+		file := vips(t, "copy", original, name)
+		alike(t, s.Run("jpg-to-webp", "", file).File(), file, 35)
+		alike(t, s.Run("image-converter", `{"quality":80}`, file).File(), file, 35)
+	}
 }
 
 func TestEveryOrientationLooksAsTheOriginalDid(t *testing.T) {

@@ -23,7 +23,7 @@ func (f *File) resizeToSRGB(img image.Image, width, height int, warn func(string
 	if f.Profile == nil && f.heif != nil {
 		transform, channels = f.heif.namedColours(warn), 3
 	}
-	img = Resize(normal(img), width, height)
+	img = resize(normal(img), width, height, true)
 	gray, isGray := img.(*image.Gray)
 	switch {
 	case transform == nil || channels == 4:

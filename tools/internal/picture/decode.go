@@ -95,7 +95,7 @@ func (f *File) failure(err error) error {
 	_, rareJPEG := errors.AsType[jpeg.UnsupportedError](err)
 	_, rarePNG := errors.AsType[png.UnsupportedError](err)
 	_, rareTIFF := errors.AsType[tiff.UnsupportedError](err)
-	cause := err.Error()
+	cause, _, _ := strings.Cut(err.Error(), "\n")
 	cause = cause[strings.LastIndex(cause, ": ")+1:]
 	switch {
 	case rareJPEG, rarePNG, rareTIFF, errors.Is(err, bmp.ErrUnsupported):

@@ -57,6 +57,9 @@ func Encode(job *tools.Job, img image.Image, e Encoding) ([]byte, error) {
 	case JPEG:
 		return EncodeJPEG(img, e.Quality)
 	case WebP:
+		if planes, ok := normal(img).(*image.YCbCr); ok && !e.Lossless {
+			return wasmcodec.EncodeWebPPlanes(toVideo(planes), e.Quality)
+		}
 		return wasmcodec.EncodeWebP(NRGBA(img), e.Quality, e.Lossless)
 	case AVIF:
 		return wasmcodec.EncodeAVIF((*image.RGBA)(mapRows(NRGBA(img), premultiply)), e.Quality, e.Lossless)

@@ -101,7 +101,8 @@ func (item *heifItem) videoColours(tile *heifItem) videoColours {
 	return hevcColours(tile.property("hvcC"))
 }
 
-// alone wraps a coded picture in a file of its own, with no transforms.
+// alone wraps a coded picture in a file of its own, with no transforms. It is marked as RGB so that libheif
+// hands over the samples as they are: YCbCr would be taken to RGB and back, which costs time and colour.
 func (item *heifItem) alone() []byte {
 	const plain, one, itemOne = "\x00\x00\x00\x00", "\x00\x01", "\x00\x00\x00\x01"
 	text := func(name, content string) []byte { return appendBox(nil, name, []byte(content)) }
@@ -114,11 +115,12 @@ func (item *heifItem) alone() []byte {
 		channels = "\x01\x08" // libheif fails on a grey picture unless this says that it is one
 	}
 	properties = append(properties, text("pixi", plain+channels)...)
+	properties = append(properties, text("colr", "nclx\x00\x01\x00\x0d\x00\x00\x80")...)
 	return appendBox(appendBox(file, "mdat", coded), "meta", []byte(plain),
 		text("hdlr", plain+plain+"pict"+plain+plain+plain+"\x00"),
 		text("pitm", plain+one),
 		text("iloc", plain+"\x44\x00"+one+one+"\x00\x00"+one+string(extent)),
 		appendBox(nil, "iinf", []byte(plain+one), text("infe", "\x02\x00\x00\x00"+one+"\x00\x00hvc1\x00")),
-		appendBox(nil, "iprp", appendBox(nil, "ipco", properties), text("ipma", plain+itemOne+one+"\x03\x81\x02\x03")),
+		appendBox(nil, "iprp", appendBox(nil, "ipco", properties), text("ipma", plain+itemOne+one+"\x04\x81\x02\x03\x04")),
 	)
 }

@@ -63,7 +63,7 @@ func nextMarker(data []byte, at int) int {
 		if at += n + 1; n < 0 || at == len(data) {
 			return len(data)
 		}
-		if marker := data[at]; marker > 1 && marker != 0xff && (marker < 0xd0 || marker > 0xd8) {
+		if marker := data[at]; marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > 0xd8) {
 			return at - 1
 		}
 	}

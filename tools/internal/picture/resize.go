@@ -10,6 +10,11 @@ import (
 // Resize scales a picture with a Lanczos filter. Colours are weighted by their
 // opacity, so that those of invisible pixels do not bleed into the edges.
 func Resize(img image.Image, width, height int) image.Image {
+	return resize(img, width, height, false)
+}
+
+// resize spares itself a copy of the picture if it may overwrite it.
+func resize(img image.Image, width, height int, overwrite bool) image.Image {
 	size, bounds := img.Bounds().Size(), image.Rect(0, 0, width, height)
 	if size == bounds.Max {
 		return img
@@ -34,7 +39,12 @@ func Resize(img image.Image, width, height int) image.Image {
 			scaler.Scale(rgbaPlane(dst), rgbaPlane(colours))
 			return dst
 		}
-		scaler.Scale(rgbaPlane(dst), rgbaPlane(mapRows(colours, premultiply)))
+		weighted := colours
+		if !overwrite {
+			weighted = image.NewNRGBA(colours.Rect)
+		}
+		eachRow(rgbaPlane(weighted), rgbaPlane(colours), premultiply)
+		scaler.Scale(rgbaPlane(dst), rgbaPlane(weighted))
 		eachRow(rgbaPlane(dst), rgbaPlane(dst), unpremultiply)
 		return dst
 	}

@@ -91,3 +91,29 @@ func withFullChroma(src *image.YCbCr) *image.YCbCr {
 	scaler.Scale(planes(dst)[2], planes(src)[2])
 	return dst
 }
+
+// toVideo returns a copy in the limited range of video, with its chroma halved both ways.
+func toVideo(src *image.YCbCr) *image.YCbCr {
+	dst := image.NewYCbCr(src.Rect, image.YCbCrSubsampleRatio420)
+	to, from := planes(dst), planes(src)
+	limit := func(dst, src plane, span int) {
+		var table [256]byte
+		for v := range table {
+			table[v] = byte(16 + (v*span+127)/255)
+		}
+		eachRow(dst, src, func(dst, src []byte) {
+			for x, v := range src {
+				dst[x] = table[v]
+			}
+		})
+	}
+	limit(to[0], from[0], 219)
+	across, down := chromaSteps(src.SubsampleRatio)
+	scaler := resample.New(to[1].Width, to[1].Height, min(float64(2*to[1].Width)/float64(across), float64(from[1].Width)),
+		min(float64(2*to[1].Height)/float64(down), float64(from[1].Height)), resample.Lanczos)
+	for c := 1; c < 3; c++ {
+		scaler.Scale(to[c], from[c])
+		limit(to[c], to[c], 224)
+	}
+	return dst
+}
