@@ -82,7 +82,7 @@ func (f *File) decodeItem(item *heifItem) (*image.NRGBA, error) {
 			failures[i] = f.unsupported("it is not coded as HEVC")
 			return
 		}
-		coded, err := wasmcodec.DecodeHEVC(tiles[i].alone(), size)
+		coded, err := wasmcodec.DecodeHEVC(tiles[i].alone(), size, hevcDepth(tiles[i].property("hvcC")))
 		if failures[i] = err; err == nil && !place.Empty() {
 			to := img.SubImage(place).(*image.NRGBA)
 			eachRow(rgbaPlane(to), rgbaPlane(videoToNRGBA(coded, item.videoColours(tiles[i]))), func(dst, src []byte) { copy(dst, src) })

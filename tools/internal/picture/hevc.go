@@ -148,3 +148,9 @@ func hevcIsGray(c cursor) bool {
 	c.take(16)
 	return c.number(1)&3 == 0
 }
+
+// hevcDepth is the number of bits in a sample, by a decoder configuration.
+func hevcDepth(c cursor) int {
+	c.take(17)
+	return 8 + c.number(1)&7
+}

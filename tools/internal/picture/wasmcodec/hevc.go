@@ -3,6 +3,7 @@ package wasmcodec
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"image"
 
 	"github.com/glovebox-mcp/glovebox/tools"
@@ -16,9 +17,9 @@ var hevcDecoder codec
 // HEVCDecoder is the need of [DecodeHEVC].
 func HEVCDecoder() tools.Need { return hevcDecoder.need("heic-decoder", heifModule) }
 
-// DecodeHEVC decodes a HEIF file that holds one picture of the given size, and is marked as grey or as RGB.
+// DecodeHEVC decodes a HEIF file that holds one picture of the given size and depth, and is marked as grey or as RGB.
 // It returns 8-bit samples, with green, blue and red in the three planes. It may be called from several goroutines.
-func DecodeHEVC(file []byte, size image.Point) (*image.YCbCr, error) {
+func DecodeHEVC(file []byte, size image.Point, depth int) (*image.YCbCr, error) {
 	const width, height, colourSpace, chroma, premultiplied = 0, 4, 8, 12, 16
 	const rgb, gray = 1, 2
 	// libheif makes rows even and at least 64 pixels long, and aligns them.
@@ -34,7 +35,14 @@ func DecodeHEVC(file []byte, size image.Point) (*image.YCbCr, error) {
 	switch in.number(fields + colourSpace) {
 	case gray:
 		for y := range size.Y {
-			copy(img.Y[y*size.X:][:size.X], in.memory[pixels+y*stride(1):])
+			row := img.Y[y*size.X:][:size.X]
+			if depth == 8 {
+				copy(row, in.memory[pixels+y*stride(1):])
+				continue
+			}
+			for x := range row { // libheif reduces only colour to 8 bits
+				row[x] = byte(binary.LittleEndian.Uint16(in.memory[pixels+y*stride(2)+2*x:]) >> (depth - 8))
+			}
 		}
 		img.Cb = bytes.Repeat([]byte{128}, len(img.Y))
 		img.Cr = img.Cb
