@@ -40,6 +40,8 @@ type security struct {
 	id       []byte
 	revision int
 	key      []byte
+	// keyLength is in bytes, for revisions before 5.
+	keyLength int
 	// strings and streams are the methods for each kind of data.
 	strings, streams method
 	// needsPassword is false for a file that only has restrictions.
@@ -65,8 +67,8 @@ func unlock(dict Dict, id []byte, password string) (*security, error) {
 	for _, spelling := range spellings(password) {
 		if s.revision >= 5 {
 			s.key = s.modernKey(spelling)
-		} else if s.key = s.userKey(spelling); s.key == nil {
-			s.key = s.userKey(s.userPassword(spelling))
+		} else {
+			s.key = s.legacyKey(spelling)
 		}
 		if s.key != nil {
 			s.needsPassword = len(spelling) > 0
@@ -152,17 +154,21 @@ func (s *security) clearMetadata() bool {
 
 func (s *security) permissions() Permissions { return Permissions(s.dict.Int("P")) }
 
-func (s *security) keyLength() int {
-	bits := s.dict.Int("Length")
-	switch version := s.dict.Int("V"); {
-	case version >= 4:
-		return 16
-	case version < 2 || s.revision == 2:
-		return 5
-	case bits < 40:
-		bits *= 8 // some programs give bytes
+// legacyKey tries a password as the user's and as the owner's. Files often misstate
+// the length of their key, in bytes for bits or not at all, so the usual ones are tried too.
+func (s *security) legacyKey(password []byte) []byte {
+	stated := s.dict.Int("Length")
+	for _, s.keyLength = range []int{stated / 8, 16, 5, stated} {
+		if s.keyLength < 5 || s.keyLength > 16 {
+			continue
+		}
+		for _, user := range [][]byte{password, s.userPassword(password)} {
+			if key := s.userKey(user); key != nil {
+				return key
+			}
+		}
 	}
-	return max(5, min(bits/8, 16))
+	return nil
 }
 
 func pad(password []byte) []byte {
@@ -172,7 +178,7 @@ func pad(password []byte) []byte {
 
 // stretch is the hashing that algorithms 2 and 3 share.
 func (s *security) stretch(seed []byte) []byte {
-	sum, n := md5.Sum(seed), s.keyLength()
+	sum, n := md5.Sum(seed), s.keyLength
 	for i := 0; i < 50 && s.revision >= 3; i++ {
 		sum = md5.Sum(sum[:n])
 	}
