@@ -39,6 +39,8 @@ func TestDamageIsNeverSilent(t *testing.T) {
 		s.Try("unlock-pdf", "", h.Write(t, s.Dir, name, content)).Fails("damaged", name)
 	}
 	s.Run("unlock-pdf", "", h.Write(t, s.Dir, "gap.pdf", strings.Replace(sound, "5 0 obj", "       ", 1))).Warns("1 of the pages")
+	treeless := h.Write(t, s.Dir, "treeless.pdf", strings.Replace(sound, "/Kids", "/Lost", 1))
+	wantWords(t, s.Run("unlock-pdf", "", treeless).Warns("Check their order").File(), "", "p1 p2 p3")
 }
 
 func TestDecompressionBomb(t *testing.T) {

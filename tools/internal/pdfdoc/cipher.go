@@ -6,7 +6,7 @@ import (
 	"crypto/cipher"
 	"crypto/md5"
 	"crypto/rand"
-	"crypto/rc4" //nolint:staticcheck // older PDFs are encrypted with it
+	"crypto/rc4"
 	"slices"
 )
 
@@ -72,7 +72,7 @@ func (c objectCipher) encrypt(data []byte) []byte {
 }
 
 func xorRC4(key, data []byte) []byte {
-	c, _ := rc4.NewCipher(key) //nolint:staticcheck // every key here has 5 to 16 bytes
+	c, _ := rc4.NewCipher(key) // every key here has 5 to 16 bytes
 	c.XORKeyStream(data, data)
 	return data
 }

@@ -48,6 +48,8 @@ type origin struct {
 	file         *file
 	signed       bool
 	missingPages int
+	// gathered is set when the pages were found without the page tree.
+	gathered bool
 }
 
 var errUnreadable = errors.New("the pages cannot be found")
@@ -114,7 +116,10 @@ func (f *file) document(unlock func(Dict, []byte) (*security, error)) (*Document
 		}
 	}
 	d.Info = f.trailer.Dict("Info").Clone()
-	if d.readPages(); len(d.Pages) == 0 {
+	if d.readPages(); len(d.Pages) == 0 && f.rebuilt && !f.survey.cutShort {
+		d.gatherPages(f)
+	}
+	if len(d.Pages) == 0 {
 		return nil, errUnreadable
 	}
 	if f.survey != nil && f.survey.cutShort && d.pagesIncomplete() {

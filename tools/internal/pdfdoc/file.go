@@ -31,6 +31,8 @@ type file struct {
 	window   []byte
 	windowAt int64
 
+	// rebuilt is set when the cross-reference sections are not used at all.
+	rebuilt bool
 	// repaired is set when an object was not where the file said; lost counts those that were nowhere.
 	repaired bool
 	lost     int

@@ -41,7 +41,7 @@ func (d *Document) readPages() {
 		dict := As[Dict](node)
 		ref, _ := node.(*Ref)
 		ref = ref.final()
-		isPage := dict.Get("Kids") == nil && dict.Name("Type") != "Pages" || dict.Name("Type") == "Page" && len(dict.Array("Kids")) == 0
+		isPage := dict.Get("Kids") == nil && (dict.Name("Type") != "Pages" || dict["Contents"] != nil) || dict.Name("Type") == "Page" && len(dict.Array("Kids")) == 0
 		switch {
 		case dict == nil || depth > maxDepth || isPage && !looksLikePage(dict):
 			d.origins[0].missingPages++

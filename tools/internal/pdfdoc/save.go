@@ -39,6 +39,8 @@ func (o *origin) warn(job *tools.Job) {
 		job.Warn("%s is digitally signed. Any change breaks a signature, so it is not valid in the result.", name)
 	}
 	switch {
+	case o.gathered:
+		job.Warn("%s is damaged: its list of pages is lost, so they were taken as they are stored. Check their order.", name)
 	case o.missingPages > 0:
 		job.Warn("%s is damaged: %d of the pages that it lists could not be found, and the result is without them.", name, o.missingPages)
 	case o.file.lost > 0:

@@ -2,6 +2,7 @@ package pdfdoc
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 )
 
@@ -102,5 +103,25 @@ func (s *survey) locate(f *file, number int) place {
 // rebuild starts again from a survey alone.
 func (f *file) rebuild() {
 	f.reset()
-	f.trailer, f.repaired = f.search().trailer, true
+	f.trailer, f.rebuilt, f.repaired = f.search().trailer, true, true
+}
+
+// gatherPages takes every page that the survey found, in the order of their numbers, for a file whose page tree leads to none.
+func (d *Document) gatherPages(f *file) {
+	const maxAncestors = 64
+	f.survey.locate(f, 0)
+	numbers := slices.AppendSeq(slices.Collect(maps.Keys(f.survey.offsets)), maps.Keys(f.survey.packed))
+	slices.Sort(numbers)
+	for _, number := range slices.Compact(numbers) {
+		ref := f.ref(number).final()
+		page := As[Dict](ref)
+		if page.Name("Type") != "Page" || ref.pageTree {
+			continue
+		}
+		for i, above := 0, page.Dict("Parent"); above != nil && i < maxAncestors; i, above = i+1, above.Dict("Parent") {
+			inherit(page, above)
+		}
+		d.addPage(ref, page)
+	}
+	d.Catalog, d.origins[0].missingPages, d.origins[0].gathered = d.Catalog.Clone(), 0, true
 }
