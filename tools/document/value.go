@@ -1,0 +1,77 @@
+package document
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// maxIntegerDigits is what a float64 holds exactly. A longer run of digits is an identifier.
+const maxIntegerDigits = 15
+
+// parseNumber reads a number whose decimal mark is point, '.' or ','. Thousands may be
+// grouped with the other mark, spaces or apostrophes. A code such as 007 is no number.
+func parseNumber(s string, point byte) (float64, bool) {
+	if s == "" || s[0] > '9' && !strings.HasPrefix(s, "−") {
+		return 0, false
+	}
+	var room [32]byte
+	plain := room[:0]
+	if r, size := utf8.DecodeRuneInString(s); r == '-' || r == '−' {
+		plain, s = append(plain, '-'), s[size:]
+	} else if r == '+' {
+		s = s[size:]
+	}
+	sign, run, groups := len(plain), 0, 0
+	for s != "" && s[0] != point && s[0]|0x20 != 'e' {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r >= '0' && r <= '9':
+			plain, run = append(plain, s[0]), run+1
+		// Indian grouping has pairs before the last three digits.
+		case run == 0 || run > 3 || groups > 0 && run == 1 || !strings.ContainsRune(".,'’ \u00A0\u202F", r):
+			return 0, false
+		default:
+			run, groups = 0, groups+1
+		}
+		s = s[size:]
+	}
+	if digits := len(plain) - sign; groups > 0 && run != 3 || digits > 1 && plain[sign] == '0' || s == "" && digits > maxIntegerDigits {
+		return 0, false
+	}
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == point:
+			plain = append(plain, '.')
+		case c >= '0' && c <= '9', c|0x20 == 'e', c == '+', c == '-':
+			plain = append(plain, c)
+		default:
+			return 0, false
+		}
+	}
+	n, err := strconv.ParseFloat(string(plain), 64)
+	return n, err == nil
+}
+
+// isDate reports whether s is an ISO date, with or without a time.
+func isDate(s string) bool {
+	if len(s) < len(time.DateOnly) || s[4] != '-' {
+		return false
+	}
+	if _, err := time.Parse(time.DateOnly, s[:10]); err != nil {
+		return false
+	}
+	clock := s[10:]
+	return clock == "" || len(clock) >= 6 && (clock[0] == 'T' || clock[0] == ' ') && clock[3] == ':' && strings.Trim(clock[1:], "0123456789:.,+-Z") == ""
+}
+
+func isBoolean(s string) bool {
+	return len(s) <= 5 && (strings.EqualFold(s, "true") || strings.EqualFold(s, "false") || strings.EqualFold(s, "yes") || strings.EqualFold(s, "no"))
+}
+
+// isFigure reports whether a cell that is not blank is a number, an amount or a date, as opposed to words.
+func isFigure(cell string) bool {
+	cell = strings.Trim(cell, " \t\u00A0%$€£¥()")
+	return isDate(cell) || strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789.,'/:+-− \u00A0\u202F") == ""
+}

@@ -1,0 +1,231 @@
+package document
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/office"
+	"github.com/glovebox-mcp/glovebox/tools/internal/xmlscan"
+)
+
+const (
+	listLevels = 9
+	// maxBases ends a chain of styles that loops.
+	maxBases = 20
+)
+
+// wordStyles are a Word file's styles and lists, by id.
+type wordStyles struct {
+	styles, lists, schemes map[string]*node
+	// counters hold the number of the last item at each level of a scheme.
+	counters map[string]*[listLevels]int
+	begun    map[string]bool
+}
+
+func readWordStyles(p *office.Package, relations office.Relations) *wordStyles {
+	index := func(root *node, name, key string) map[string]*node {
+		byID := map[string]*node{}
+		for n := range root.Children(name) {
+			byID[n.Attr(key)] = n
+		}
+		return byID
+	}
+	numbering := p.Tree(cmp.Or(relations.OfType("numbering"), "word/numbering.xml"))
+	return &wordStyles{
+		index(p.Tree(cmp.Or(relations.OfType("styles"), "word/styles.xml")), "style", "styleId"), index(numbering, "num", "numId"), index(numbering, "abstractNum", "abstractNumId"),
+		map[string]*[listLevels]int{}, map[string]bool{},
+	}
+}
+
+// properties are a paragraph's or a run's own, and then those of its style and that style's bases.
+type properties struct {
+	layers []*node
+	names  []string
+}
+
+// inherited takes a pPr or an rPr element.
+func (w *wordStyles) inherited(own *node) properties {
+	p := properties{layers: []*node{own}}
+	for id := cmp.Or(own.Child("pStyle"), own.Child("rStyle")).Attr("val"); id != "" && len(p.names) < maxBases; id = w.styles[id].Child("basedOn").Attr("val") {
+		p.layers = append(p.layers, w.styles[id].Child(own.Name))
+		p.names = append(p.names, strings.ToLower(cmp.Or(w.styles[id].Child("name").Attr("val"), id)))
+	}
+	return p
+}
+
+func (p properties) get(path ...string) *node {
+	for _, layer := range p.layers {
+		if found := layer.Child(path...); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (p properties) named(words ...string) bool {
+	return slices.ContainsFunc(p.names, func(name string) bool {
+		return slices.ContainsFunc(strings.Fields(name), func(word string) bool { return slices.Contains(words, word) })
+	})
+}
+
+func (p properties) isCode() bool { return p.named("code", "sourcecode", "preformatted", "verbatim") }
+
+// heading returns a level from 1, or 0 for body text.
+func (p properties) heading() int {
+	for i, layer := range p.layers {
+		if i > 0 && p.names[i-1] == "title" {
+			return 1
+		}
+		if i > 0 && strings.HasPrefix(p.names[i-1], "heading") {
+			if level := xmlscan.Int(strings.TrimSpace(p.names[i-1][len("heading"):]), 0); level > 0 {
+				return level
+			}
+		}
+		if outline := layer.Child("outlineLvl"); outline != nil {
+			return (outline.Int("val", listLevels) + 1) % (listLevels + 1)
+		}
+	}
+	return 0
+}
+
+func isOn(toggle *node) bool {
+	return toggle != nil && !slices.Contains([]string{"0", "false", "off"}, toggle.Attr("val"))
+}
+
+func (w *wordStyles) lookOf(own *node, how look) (_ look, hidden bool) {
+	if own == nil {
+		return how, false
+	}
+	p := w.inherited(own)
+	how.bold, how.italic, how.strike = isOn(p.get("b")), isOn(p.get("i")), isOn(p.get("strike")) || isOn(p.get("dstrike"))
+	how.code = p.isCode() || isMonospace(p.get("rFonts").Attr("ascii"))
+	how.shift = map[string]string{"superscript": "sup", "subscript": "sub"}[p.get("vertAlign").Attr("val")]
+	return how, isOn(p.get("vanish"))
+}
+
+// number counts a paragraph in its list. The marker is Markdown's, or "" outside a list, and the label is Word's.
+// A label that Markdown cannot spell, such as 2.1 or (b), goes with the marker "-".
+func (w *wordStyles) number(p properties) (level int, marker, label string) {
+	id := p.get("numPr", "numId").Attr("val")
+	list := w.lists[id]
+	if list == nil {
+		return 0, "", ""
+	}
+	scheme := list.Child("abstractNumId").Attr("val")
+	if linked := w.styles[w.schemes[scheme].Child("numStyleLink").Attr("val")]; linked != nil {
+		scheme = w.lists[linked.Child("pPr", "numPr", "numId").Attr("val")].Child("abstractNumId").Attr("val")
+	}
+	if w.counters[scheme] == nil {
+		w.counters[scheme] = new([listLevels]int)
+	}
+	levelOf := func(n *node) int { return min(max(n.Int("ilvl", 0), 0), listLevels-1) }
+	counters := w.counters[scheme]
+	var formats [listLevels]*node
+	for n := range w.schemes[scheme].Children("lvl") {
+		formats[levelOf(n)] = n
+	}
+	for n := range list.Children("lvlOverride") {
+		at := levelOf(n)
+		formats[at] = cmp.Or(n.Child("lvl"), formats[at])
+		if start := n.Child("startOverride"); start != nil && !w.begun[id] {
+			counters[at] = start.Int("val", 1) - formats[at].Child("start").Int("val", 1)
+		}
+	}
+	w.begun[id] = true
+	level = min(max(p.get("numPr", "ilvl").Int("val", 0), 0), listLevels-1)
+	counters[level]++
+	clear(counters[level+1:])
+	format := formats[level].Child("numFmt").Attr("val")
+	// The built-in styles for nested lists, such as List Bullet 2, are each a list of its own at level 0.
+	depth := level
+	if len(p.names) > 0 && strings.HasPrefix(p.names[0], "list ") {
+		depth = max(level, xmlscan.Int(p.names[0][len(p.names[0])-1:], 1)-1)
+	}
+	if format == "bullet" || formats[level] == nil {
+		return depth, "-", ""
+	}
+	value := func(at int) int { return max(counters[at], 1) - 1 + formats[at].Child("start").Int("val", 1) }
+	pattern := cmp.Or(formats[level].Child("lvlText").Attr("val"), "%"+strconv.Itoa(level+1)+".")
+	label = pattern
+	for at := range formats {
+		label = strings.ReplaceAll(label, "%"+strconv.Itoa(at+1), numeral(value(at), formats[at].Child("numFmt").Attr("val")))
+	}
+	if format != "none" && len(pattern) == 3 && pattern[0] == '%' && pattern[2] == '.' {
+		return depth, strconv.Itoa(value(level)) + ".", label
+	}
+	return depth, "-", escape(label)
+}
+
+func numeral(n int, format string) string {
+	var s string
+	switch {
+	case format == "none":
+		return ""
+	case n < 1 || n > 3999:
+		return strconv.Itoa(n)
+	case strings.HasSuffix(format, "Letter"):
+		s = strings.Repeat(string(rune('a'+(n-1)%26)), (n-1)/26+1)
+	case strings.HasSuffix(format, "Roman"):
+		signs := strings.Fields("m cm d cd c xc l xl x ix v iv i")
+		for i, worth := range []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1} {
+			s, n = s+strings.Repeat(signs[i], n/worth), n%worth
+		}
+	default:
+		return strconv.Itoa(n)
+	}
+	if strings.HasPrefix(format, "upper") {
+		return strings.ToUpper(s)
+	}
+	return s
+}
+
+// latex spells an equation of Office's (ECMA-376, part 1, section 22.1). Symbols stay as they are in Unicode.
+func latex(n *node) string {
+	if n == nil || n.Name == "del" || strings.HasSuffix(n.Name, "Pr") {
+		return ""
+	}
+	group := func(before, name string) string {
+		if inner := latex(n.Child(name)); inner != "" {
+			return before + "{" + inner + "}"
+		}
+		return ""
+	}
+	setting := func(name, fallback string) string {
+		if given := n.Child(n.Name+"Pr", name); given != nil {
+			return strings.NewReplacer("{", `\{`, "}", `\}`).Replace(given.Attr("val"))
+		}
+		return fallback
+	}
+	join := func(name, between string) string {
+		var parts []string
+		for child := range n.Children(name) {
+			parts = append(parts, latex(child))
+		}
+		return strings.Join(parts, between)
+	}
+	switch n.Name {
+	case "t":
+		return strings.NewReplacer("{", `\{`, "}", `\}`, "%", `\%`, "$", `\$`, "_", `\_`, `\`, `\backslash `, "\u2061", " ").Replace(n.Text())
+	case "f":
+		return group(`\frac`, "num") + group("", "den")
+	case "sSup", "sSub", "sSubSup", "limLow":
+		return group("", "e") + group("_", "sub") + group("_", "lim") + group("^", "sup")
+	case "rad":
+		return `\sqrt` + wrap("[", latex(n.Child("deg")), "]") + group("", "e")
+	case "nary":
+		return setting("chr", "∫") + group("_", "sub") + group("^", "sup") + group("", "e")
+	case "d":
+		return setting("begChr", "(") + join("e", setting("sepChr", "|")) + setting("endChr", ")")
+	case "acc":
+		return group("", "e") + setting("chr", "\u0302")
+	case "bar":
+		return group(`\overline`, "e")
+	case "m", "eqArr":
+		return `\begin{matrix}` + join("mr", ` \\ `) + join("e", ` \\ `) + `\end{matrix}`
+	case "mr":
+		return join("e", " & ")
+	}
+	return join("*", "")
+}

@@ -1,0 +1,142 @@
+package sheet
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/office"
+	"github.com/glovebox-mcp/glovebox/tools/internal/xmlscan"
+)
+
+// maxRepeated bounds the cells that a workbook makes by saying "and the same again".
+const maxRepeated = 50_000_000
+
+// An openSheet reads one table of an OpenDocument spreadsheet.
+type openSheet struct {
+	*office.Package
+	*Sheet
+	scanner  *xmlscan.Scanner
+	emit     func(int, []string)
+	number   int
+	cells    []string
+	repeated *int
+}
+
+func readOpenDocument(p *office.Package, visit func(*Sheet)) {
+	hidden, repeated := map[string]bool{}, 0
+	p.Stream(p.Main, func(s *xmlscan.Scanner) {
+		for section := range s.Children() {
+			for tag := range s.Children() {
+				if section.Name != "body" {
+					hidden[tag.Attr("name")] = s.Tree().Child("table-properties").Attr("display") == "false"
+					continue
+				}
+				for table := range s.Children() {
+					if table.Name != "table" {
+						continue
+					}
+					sheet := &Sheet{Name: strings.Clone(table.Attr("name")), Hidden: hidden[table.Attr("style-name")]}
+					sheet.read = func(emit func(int, []string)) {
+						(&openSheet{Package: p, Sheet: sheet, scanner: s, emit: emit, repeated: &repeated}).readRows()
+					}
+					visit(sheet)
+				}
+			}
+		}
+	})
+}
+
+func repeats(tag xmlscan.Tag, attribute string, most int) int {
+	return min(max(xmlscan.Int(tag.Attr(attribute), 1), 1), most)
+}
+
+func (o *openSheet) readRows() {
+	for tag := range o.scanner.Children() {
+		switch tag.Name {
+		case "table-header-rows", "table-row-group", "table-rows":
+			o.readRows()
+		case "table-row":
+			o.readCells()
+			times := repeats(tag, "number-rows-repeated", maxRows)
+			if *o.repeated += (times - 1) * len(o.cells); *o.repeated > maxRepeated {
+				o.Fail(tools.Errorf(tools.Limit, "the workbook repeats more than %d cells", maxRepeated).WithHint("Clear the rows below the data, and save it again."))
+				return
+			}
+			for i := 0; i < times && len(o.cells) > 0; i++ {
+				o.emit(o.number+1+i, o.cells)
+			}
+			o.number += times
+		}
+	}
+}
+
+func (o *openSheet) readCells() {
+	o.cells = o.cells[:0]
+	column := 0
+	for tag := range o.scanner.Children() {
+		if rows := repeats(tag, "number-rows-spanned", maxRows); rows > 1 || repeats(tag, "number-columns-spanned", maxColumns) > 1 {
+			o.addMerge(Merge{o.number + 1, column, o.number + rows})
+		}
+		value := o.value(tag)
+		if formula := tag.Attr("formula"); formula != "" {
+			formula = strings.NewReplacer("[.", "", ":.", ":", "[", "", "]", "").Replace(strings.TrimPrefix(formula, "of:"))
+			o.addFormula(o.number+1, column, formula, true)
+		}
+		end := min(column+repeats(tag, "number-columns-repeated", maxColumns), maxColumns)
+		for ; value != "" && column < end; column++ {
+			o.cells = put(o.cells, column, value)
+		}
+		column = end
+	}
+}
+
+func (o *openSheet) value(cell xmlscan.Tag) string {
+	switch kind := cell.Attr("value-type"); kind {
+	case "float", "currency", "percentage":
+		return NumberFormat{percent: kind == "percentage"}.Show(cell.Attr("value"))
+	case "date":
+		return trimMidnight(cell.Attr("date-value"))
+	case "boolean":
+		return truth(cell.Attr("boolean-value"))
+	case "time":
+		if d, err := time.ParseDuration(strings.ToLower(strings.TrimPrefix(cell.Attr("time-value"), "PT"))); err == nil && d >= 0 {
+			return duration(int64(math.Round(d.Seconds())))
+		}
+	}
+	var lines []string
+	for tag := range o.scanner.Children() {
+		if tag.Name == "p" {
+			lines = append(lines, plainText(o.scanner.Tree()))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func plainText(n *xmlscan.Node) string {
+	if space, ok := OpenDocumentSpace(n); ok {
+		return space
+	}
+	if n.Name == "" {
+		return n.Text()
+	}
+	var b strings.Builder
+	for _, child := range n.Nodes {
+		b.WriteString(plainText(child))
+	}
+	return b.String()
+}
+
+// OpenDocumentSpace returns the whitespace that an element stands for, if it is one of those.
+func OpenDocumentSpace(n *xmlscan.Node) (string, bool) {
+	switch n.Name {
+	case "s":
+		return strings.Repeat(" ", repeats(n.Tag, "c", 200)), true
+	case "tab":
+		return "\t", true
+	case "line-break":
+		return "\n", true
+	}
+	return "", false
+}

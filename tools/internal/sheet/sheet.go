@@ -1,0 +1,132 @@
+// Package sheet streams the rows of a workbook (Excel or OpenDocument) or of
+// delimited text, as the text that each cell stands for.
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/office"
+)
+
+const (
+	// Excel's grid, which LibreOffice shares.
+	maxColumns = 16384
+	maxRows    = 1 << 20
+
+	maxFormulaSamples = 10
+	// maxMerges bounds the ranges that are kept; all are counted.
+	maxMerges = 100_000
+)
+
+// A Row is one that is not blank.
+type Row struct {
+	// Number counts from 1, and counts blank rows too.
+	Number int
+	// Cells ends with one that is not blank. It is reused for the next row.
+	Cells []string
+}
+
+// Clone returns a row that may be kept.
+func (r Row) Clone() Row {
+	r.Cells = slices.Clone(r.Cells)
+	for i, cell := range r.Cells {
+		r.Cells[i] = strings.Clone(cell)
+	}
+	return r
+}
+
+// A Merge is a range of merged cells, of which the first holds the value. Rows count from 1 and columns from 0.
+type Merge struct{ Row, Column, LastRow int }
+
+// A Sheet is one table. The fields below Hidden are complete once it has been read.
+type Sheet struct {
+	Name   string
+	Hidden bool
+
+	Formulas       int
+	FormulaSamples []string
+	// Uncalculated counts the formulas whose value the file does not hold.
+	Uncalculated int
+	MergeCount   int
+	Merges       []Merge
+
+	read func(emit func(number int, cells []string))
+}
+
+// Read calls visit for each row. It may be called once, before the next sheet is taken.
+func (s *Sheet) Read(visit func(Row)) {
+	s.read(func(number int, cells []string) {
+		for len(cells) > 0 && IsBlank(cells[len(cells)-1]) {
+			cells = cells[:len(cells)-1]
+		}
+		if len(cells) > 0 {
+			visit(Row{number, cells})
+		}
+	})
+}
+
+// IsBlank reports whether a cell holds no more than whitespace.
+func IsBlank(cell string) bool { return cell == "" || strings.TrimSpace(cell) == "" }
+
+func (s *Sheet) addFormula(row, column int, formula string, calculated bool) {
+	if s.Formulas++; !calculated {
+		s.Uncalculated++
+	}
+	if formula != "" && len(s.FormulaSamples) < maxFormulaSamples {
+		s.FormulaSamples = append(s.FormulaSamples, fmt.Sprintf("%s%d: =%s", Letters(column), row, strings.TrimPrefix(formula, "=")))
+	}
+}
+
+func (s *Sheet) addMerge(m Merge) {
+	if s.MergeCount++; m.LastRow > m.Row && len(s.Merges) < maxMerges {
+		s.Merges = append(s.Merges, m)
+	}
+}
+
+// Letters names a column, counting from 0.
+func Letters(column int) string {
+	if column < 26 {
+		return string(rune('A' + column))
+	}
+	return Letters(column/26-1) + Letters(column%26)
+}
+
+// A Book is a source of sheets.
+type Book struct {
+	// Kind is "xlsx", "ods" or "csv".
+	Kind string
+	// Text is set for delimited text, and is complete once that has been read.
+	Text *Delimited
+
+	each func(visit func(*Sheet)) error
+}
+
+// Each calls visit for each sheet, in order, and returns the first error in reading any.
+func (b *Book) Each(visit func(*Sheet)) error { return b.each(visit) }
+
+// OpenPackage opens a workbook.
+func OpenPackage(p *office.Package) (*Book, error) {
+	read := map[office.Format]func(*office.Package, func(*Sheet)){office.Excel: readExcel, office.Spreadsheet: readOpenDocument}[p.Format]
+	if read == nil {
+		return nil, tools.Errorf(tools.UnsupportedInput, "the file is no workbook, but a .%s document", p.Format).WithHint("Read it with document-to-markdown.")
+	}
+	return &Book{Kind: string(p.Format), each: func(visit func(*Sheet)) error {
+		read(p, visit)
+		return p.Err()
+	}}, nil
+}
+
+// put sets a cell, and makes the row long enough for it.
+func put(cells []string, column int, value string) []string {
+	if value == "" {
+		return cells
+	}
+	for len(cells) <= column {
+		cells = append(cells, "")
+	}
+	cells[column] = value
+	return cells
+}

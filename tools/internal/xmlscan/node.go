@@ -1,0 +1,119 @@
+package xmlscan
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// A Node is an element that has been read whole or, if its Name is "", a run of
+// text. The methods take a nil Node for an absent one, so that they can be chained.
+type Node struct {
+	Tag
+	Nodes []*Node
+	text  string
+}
+
+// Tree reads the current element to its end.
+func (s *Scanner) Tree() *Node {
+	n := &Node{Tag: s.tag}
+	for {
+		switch s.next() {
+		case start:
+			n.Nodes = append(n.Nodes, s.Tree())
+		case text:
+			n.Nodes = append(n.Nodes, &Node{text: s.text})
+		default:
+			return n
+		}
+	}
+}
+
+// Child follows a path of names, taking the first child with each.
+func (n *Node) Child(path ...string) *Node {
+	if n == nil || len(path) == 0 {
+		return n
+	}
+	for _, child := range n.Nodes {
+		if child.Name == path[0] {
+			return child.Child(path[1:]...)
+		}
+	}
+	return nil
+}
+
+// Children yields the children with a name or, for "*", all that are elements.
+func (n *Node) Children(name string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if n == nil {
+			return
+		}
+		for _, child := range n.Nodes {
+			if (child.Name == name || name == "*" && child.Name != "") && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// All yields the outermost descendants with a name.
+func (n *Node) All(name string) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.all(name, yield) }
+}
+
+func (n *Node) all(name string, yield func(*Node) bool) bool {
+	for child := range n.Children("*") {
+		if child.Name == name && !yield(child) || child.Name != name && !child.all(name, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Find returns the first descendant with a name.
+func (n *Node) Find(name string) *Node {
+	for found := range n.All(name) {
+		return found
+	}
+	return nil
+}
+
+// Attr is [Tag.Attr].
+func (n *Node) Attr(name string) string {
+	if n == nil {
+		return ""
+	}
+	return n.Tag.Attr(name)
+}
+
+// Int returns an attribute that is a whole number, or else fallback.
+func (n *Node) Int(name string, fallback int) int { return Int(n.Attr(name), fallback) }
+
+// Int reads a whole number, or returns fallback.
+func Int(value string, fallback int) int {
+	if value == "" {
+		return fallback
+	}
+	if number, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return int(number)
+	}
+	return fallback
+}
+
+// True reads XML Schema's boolean.
+func True(value string) bool { return value == "1" || value == "true" }
+
+// Text returns all the text within n.
+func (n *Node) Text() string {
+	if n == nil {
+		return ""
+	}
+	if len(n.Nodes) == 0 {
+		return n.text
+	}
+	var b strings.Builder
+	for _, child := range n.Nodes {
+		b.WriteString(child.Text())
+	}
+	return b.String()
+}
