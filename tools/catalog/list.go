@@ -5,6 +5,7 @@ import (
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/archive"
+	"github.com/glovebox-mcp/glovebox/tools/document"
 	"github.com/glovebox-mcp/glovebox/tools/image"
 	"github.com/glovebox-mcp/glovebox/tools/inspect"
 	"github.com/glovebox-mcp/glovebox/tools/internal/findfiles"
@@ -19,6 +20,7 @@ func fileTools() []tools.Tool {
 		image.Tools(),
 		archive.Tools(),
 		inspect.Tools(),
+		document.Tools(),
 		[]tools.Tool{findfiles.Tool(), filePipeline(), jobStatus()},
 		media.Tools(),
 	)

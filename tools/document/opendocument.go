@@ -98,7 +98,10 @@ func (d *openDocument) blocks(p *page, parent *node) {
 }
 
 func (d *openDocument) frame(p *page, n *node) {
-	object := d.pkg.Tree(d.pkg.Resolve("", n.Child("object").Attr("href")+"/"+d.pkg.Main)[:min(1, len(n.Child("object").Attr("href")))*len(d.pkg.Resolve("", n.Child("object").Attr("href")+"/"+d.pkg.Main))])
+	var object *node
+	if folder := n.Child("object").Attr("href"); folder != "" {
+		object = d.pkg.Tree(d.pkg.Resolve("", folder+"/"+d.pkg.Main))
+	}
 	switch chart := object.Child("body", "chart", "chart"); {
 	case chart != nil:
 		d.Charts++

@@ -26,6 +26,8 @@ type Options struct {
 	// Document is for reading whole pages: tables become pipe tables, struck text and
 	// bare <pre> are marked, and the title, templates and data: images' bytes are left out.
 	Document bool
+	// Image, if set, may give the Markdown for a picture.
+	Image func(address, alt string) (markdown string, ok bool)
 }
 
 // Convert converts a page or a fragment.

@@ -27,6 +27,11 @@ func (c converter) inline(n *html.Node, content string) string {
 		}
 		return "[" + content + "]" + c.target(n, "href")
 	case is(n, atom.Img) && Attribute(n, "src") != "":
+		if c.Image != nil {
+			if markdown, ok := c.Image(Attribute(n, "src"), Attribute(n, "alt")); ok {
+				return markdown
+			}
+		}
 		return "![" + escape(tidyLines(Attribute(n, "alt"))) + "]" + c.target(n, "src")
 	}
 	return content
