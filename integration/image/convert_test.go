@@ -69,6 +69,20 @@ func TestEveryOrientationLooksAsTheOriginalDid(t *testing.T) {
 	}
 }
 
+func TestHEICIsTurnedAndMirrored(t *testing.T) {
+	s, original := start(t)
+	plain := h.Read(t, vips(t, "crop", original, "plain.heic", "0", "0", "128", "64"))
+	// vips writes no transforms, so each takes the place of a property that readers can do without.
+	for i, transform := range []string{"irot\x01", "irot\x03", "imir\x00", "imir\x01"} {
+		content := bytes.Replace(plain, []byte("pixi\x00"), []byte(transform), 1)
+		if bytes.Equal(content, plain) {
+			t.Fatal("the fixture has no pixi property")
+		}
+		file := h.Write(t, s.Dir, fmt.Sprintf("%d.heic", i), content)
+		alike(t, s.Run("heic-to-png", "", file).File(), file, 40)
+	}
+}
+
 func TestColourProfilesAreApplied(t *testing.T) {
 	s, original := start(t)
 	wide := vips(t, "icc_transform", original, "p3.jpg[Q=95]", "p3", "--input-profile", "srgb")

@@ -42,7 +42,15 @@ func (f field) tag(name string) field {
 
 // Channels is the number of colour channels that a profile describes, or 0 if that cannot be told.
 func Channels(profile []byte) int {
-	return map[string]int{"GRAY": 1, "RGB ": 3, "CMYK": 4}[field(profile).from(16).name()]
+	switch field(profile).from(16).name() {
+	case "GRAY":
+		return 1
+	case "RGB ":
+		return 3
+	case "CMYK":
+		return 4
+	}
+	return 0
 }
 
 // ToSRGB returns the conversion that a profile calls for, which is nil if its
