@@ -21,6 +21,7 @@ func (d *Document) AddPage(dict Dict) *Page { return d.addPage(NewRef(dict), dic
 func (d *Document) addPage(ref *Ref, dict Dict) *Page {
 	ref.pageTree, dict["Type"] = true, Name("Page")
 	delete(dict, "Parent")
+	delete(dict, "Kids")
 	if dict.Dict("Resources") == nil {
 		dict["Resources"] = Dict{}
 	}

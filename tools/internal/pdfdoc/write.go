@@ -113,7 +113,9 @@ func (w *writer) catalog() *Ref {
 		catalog["Extensions"] = Dict{"ADBE": Dict{"BaseVersion": Name("1.7"), "ExtensionLevel": Int(8)}}
 	}
 	root := NewRef(catalog)
-	d.Substitute(d.root, root)
+	if !w.pages[d.root.final()] { // one object may serve as both
+		d.Substitute(d.root, root)
+	}
 	return root
 }
 
