@@ -1,0 +1,53 @@
+package document_test
+
+import (
+	"strings"
+	"testing"
+
+	h "github.com/glovebox-mcp/glovebox/integration/internal/harness"
+)
+
+func workbook(from1904 string) parts {
+	text := func(at, value string) string {
+		return `<c r="` + at + `" t="inlineStr"><is><t>` + value + `</t></is></c>`
+	}
+	return parts{
+		"xl/workbook.xml":            `<workbook><workbookPr date1904="` + from1904 + `"/><sheets><sheet name="Sales" r:id="r0"/><sheet name="Old" state="hidden" r:id="r0"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": relations("worksheet /xl/s.xml"),
+		"xl/styles.xml":              `<styleSheet><cellXfs><xf/><xf numFmtId="14"/></cellXfs></styleSheet>`,
+		"xl/sharedStrings.xml":       `<sst><si><r><t>No</t></r><r><t>rth</t></r><rPh><t>x</t></rPh></si></sst>`,
+		"xl/s.xml": `<worksheet><sheetData><row r="1">` + text("A1", "Report") + `</row><row r="3">` + text("A3", "Area") + text("C3", "Day") + text("D3", "Sum") +
+			`</row><row r="4"><c r="A4" t="s"><v>0</v></c><c r="C4" s="1"><v>36526</v></c><c><v>0.30000000000000004</v></c></row><row r="5"><c r="D5"><v>2</v></c></row>` +
+			`<row r="6">` + text("A6", "Total") + `<c r="D6"><f>SUM(D4:D5)</f><v>2.3</v></c></row></sheetData><mergeCells><mergeCell ref="A4:A5"/></mergeCells></worksheet>`,
+	}
+}
+
+func TestWorkbookAsMarkdown(t *testing.T) {
+	s := h.Start(t)
+	for system, day := range map[string]string{"0": "2000-01-01", "1": "2004-01-02"} {
+		file := h.Write(t, s.Dir, system+".xlsx", workbook(system).zip(t))
+		reads(t, s.Run(convert, `{"maxRows":2}`, file).Warns("1 hidden sheet"),
+			"Report\n\n| Area |  | Day | Sum |\n| --- | --- | --- | --- |\n| North |  | "+day+" | 0.3 |\n| North |  |  | 2 |\n", "1 more row")
+		s.Try(convert, `{"sheets":["Costs"]}`, file).Fails("unsupported-input", "Sales, Old")
+	}
+}
+
+func TestInspector(t *testing.T) {
+	s := h.Start(t)
+	for name, c := range map[string]struct {
+		content []byte
+		want    []string
+	}{
+		"a.xlsx": {workbook("0").zip(t), []string{`"rows":2`, `"headerRow":3`, `"above":["Report"]`, `"Area":"Total"`, `"type":"date"`, `"sum":2.3`, `"D6: =SUM(D4:D5)"`, `"mergedCells":1`, `"hidden":true`}},
+		"a.csv":  {[]byte("\uFEFFsep=;\r\nCode;Price\r\n007;1,50\r\n\r\n007;1.200,25\r\n"), []string{`"delimiter":"semicolon"`, `"top":[["007",2]]`, `"sum":1201.75`, `"max":"1.200,25"`, `"type":"text"`}},
+		"a.ods": {parts{"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": `<d><body><spreadsheet><table name="T"><table-row number-rows-repeated="3">` +
+			`<table-cell value-type="float" value="1.5"/></table-row></table></spreadsheet></body></d>`}.zip(t), []string{`"headerRow":null`, `"rows":3`, `"sum":4.5`}},
+	} {
+		data := string(s.Run("spreadsheet-inspector", "", h.Write(t, s.Dir, name, c.content)).Data)
+		for _, want := range c.want {
+			if !strings.Contains(data, want) {
+				t.Errorf("%s: %s is missing from %s", name, want, data)
+			}
+		}
+	}
+}
