@@ -4,4 +4,4 @@ package inspect
 import "github.com/glovebox-mcp/glovebox/tools"
 
 // Tools returns the package's tools, in listing order.
-func Tools() []tools.Tool { return []tools.Tool{checksumCalculator()} }
+func Tools() []tools.Tool { return []tools.Tool{checksumCalculator(), fileInfo()} }
