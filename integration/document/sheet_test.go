@@ -51,3 +51,10 @@ func TestInspector(t *testing.T) {
 		}
 	}
 }
+
+func TestSpacedCellsAndStrayWords(t *testing.T) {
+	s := h.Start(t)
+	file := h.Write(t, s.Dir, "a.csv", "City, Price\n\"Paris, FR\", \"1,200\"\nRome, 3\nOslo, n/a\n")
+	reads(t, s.Run(convert, "", file), "| City | Price |", "| Paris, FR | 1,200 |")
+	s.Run("spreadsheet-inspector", "", file).Warns("n/a")
+}

@@ -60,7 +60,9 @@ func textHead(in *tools.Input, encoding string) (string, error) {
 		return "", err
 	}
 	kind, known := magic.BySignature(raw)
-	switch binary := strings.Contains(strings.TrimRight(head, "\x00"), "\x00") || head != "" && head[0] == 0; {
+	// Exports from databases have a stray NUL now and then; binary formats have many.
+	zeros := strings.Count(strings.TrimRight(head, "\x00"), "\x00")
+	switch binary := zeros > 1+len(head)/1000 || zeros > 0 && known || strings.HasPrefix(head, "\x00"); {
 	case bytes.HasPrefix(raw, []byte(`{\rtf`)):
 		return "", tools.Errorf(tools.UnsupportedInput, "the file is in Rich Text Format").WithHint("Save it as .docx, and try that.")
 	case binary && known, bytes.HasPrefix(raw, []byte("%PDF-")):

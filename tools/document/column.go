@@ -17,6 +17,9 @@ type column struct {
 	values                  tally
 	// doubtful is a value that the two readings disagree on, such as 1,234.
 	doubtful string
+	// misfit is the first value that is a number with neither mark, and misfits counts them.
+	misfit  string
+	misfits int
 }
 
 type numbers struct {
@@ -48,19 +51,19 @@ func (c *column) add(cell string) {
 		return
 	}
 	c.values.add(cell)
-	// A type is tried only while every value so far has had it.
 	before := c.filled
 	c.filled++
-	var withPoint, withComma float64
-	var isPoint, isComma bool
-	if c.point.count == before {
-		if withPoint, isPoint = parseNumber(cell, '.'); isPoint {
-			c.point.add(withPoint, cell)
-		}
+	withPoint, isPoint := parseNumber(cell, '.')
+	if isPoint {
+		c.point.add(withPoint, cell)
 	}
-	if c.comma.count == before {
-		if withComma, isComma = parseNumber(cell, ','); isComma {
-			c.comma.add(withComma, cell)
+	withComma, isComma := parseNumber(cell, ',')
+	if isComma {
+		c.comma.add(withComma, cell)
+	}
+	if !isPoint && !isComma {
+		if c.misfits++; c.misfits == 1 {
+			c.misfit = strings.Clone(excerpt(cell))
 		}
 	}
 	if isPoint && isComma && withPoint != withComma && c.doubtful == "" {

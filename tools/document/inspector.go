@@ -195,6 +195,9 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 			info.Name += " (" + info.Column + ")"
 		}
 		taken[info.Name] = true
+		if c := &p.columns[i]; c.misfits > 0 && 2*c.misfits < c.filled {
+			p.job.Warn("The column %q is mostly numbers, but counts as text because of %s such as %.40q.", info.Name, plural(c.misfits, "value", "values"), c.misfit)
+		}
 		r.ColumnsInfo = append(r.ColumnsInfo, info)
 	}
 	for _, row := range p.sample {

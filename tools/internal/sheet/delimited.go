@@ -30,6 +30,7 @@ func OpenText(in *tools.Input, delimiter, encoding string, advance func(done, to
 	if err != nil {
 		return nil, err
 	}
+	rows.SkipSpacing()
 	text := &Delimited{Delimiter: cmp.Or(names[max(0, slices.Index(characters, rows.Delimiter))], rows.Delimiter)}
 	var failure error
 	read := func(emit func(int, []string)) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -56,6 +57,7 @@ type Reader struct {
 	pending string
 	row     Row
 	line    int
+	spaced  bool
 }
 
 // NewReader reads UTF-8 from source. If delimiter is "", a "sep=" line or else [Detect] chooses it.
@@ -84,6 +86,18 @@ func (r *Reader) start(delimiter string) {
 		r.Delimiter = delimiter
 	} else if !r.Declared {
 		r.Delimiter = Detect(r.pending)
+	}
+}
+
+// SkipSpacing drops the spaces that open a cell, so that a quote may follow them, if the
+// first row with several cells has one after every delimiter. Call it before reading.
+func (r *Reader) SkipSpacing() {
+	ahead := Reader{Delimiter: r.Delimiter, pending: r.pending}
+	for row, err := range ahead.Rows() {
+		if err == nil && len(row.Cells) > 1 {
+			r.spaced = r.Delimiter != " " && !slices.ContainsFunc(row.Cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+			return
+		}
 	}
 }
 
@@ -152,6 +166,9 @@ func (r *Reader) Read() (Row, error) {
 func (r *Reader) parseRow() (rest string, lines int, closed bool) {
 	r.row = Row{Cells: r.row.Cells[:0], Quoted: r.row.Quoted[:0], Line: r.line}
 	for rest = r.pending; ; rest = rest[len(r.Delimiter):] {
+		if r.spaced {
+			rest = strings.TrimLeft(rest, " ")
+		}
 		cell, quoted := "", strings.HasPrefix(rest, `"`)
 		if quoted {
 			if cell, rest, closed = cutQuoted(rest[1:]); !closed {
