@@ -39,8 +39,9 @@ func relations(pairs ...string) string {
 // reads checks that the text has each piece, in order.
 func reads(t *testing.T, result h.Result, pieces ...string) {
 	t.Helper()
-	rest, found := result.Unwrapped(), false
+	rest := result.Unwrapped()
 	for _, piece := range pieces {
+		var found bool
 		if _, rest, found = strings.Cut(rest, piece); !found {
 			t.Fatalf("%q is missing or out of order in:\n%s", piece, result.Unwrapped())
 		}

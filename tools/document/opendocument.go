@@ -84,7 +84,7 @@ func (d *openDocument) blocks(p *page, parent *node) {
 			d.data.Headings++
 			d.paragraph(p, n, func(text string) { p.heading(n.Int("outline-level", 1), text) })
 		case "p":
-			d.paragraph(p, n, p.prose)
+			d.styled(p, n)
 		case "list":
 			d.list(p, n, 0, nil)
 		case "table":
@@ -94,6 +94,25 @@ func (d *openDocument) blocks(p *page, parent *node) {
 		default:
 			d.blocks(p, n)
 		}
+	}
+}
+
+// styled writes a paragraph according to its style, if that is one of LibreOffice's own or derives from one.
+func (d *openDocument) styled(p *page, n *node) {
+	own := n.Attr("style-name")
+	is := func(name string) bool { return own == name || d.styles[own].Attr("parent-style-name") == name }
+	switch {
+	case is("Title"):
+		d.data.Headings++
+		d.paragraph(p, n, func(text string) { p.heading(1, text) })
+	case is("Quotations"):
+		d.paragraph(p, n, func(text string) { p.quote("", p.guard(text, "")) })
+	case is("Preformatted_20_Text") && !p.inCell:
+		var l line
+		d.inline(&l, n, look{})
+		p.code = append(p.code, l.plain())
+	default:
+		d.paragraph(p, n, p.prose)
 	}
 }
 

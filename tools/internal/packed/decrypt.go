@@ -33,7 +33,7 @@ func decryptTraditional(source io.Reader, f *zip.File, password string) (io.Read
 	}
 	want := byte(f.CRC32 >> 24)
 	if f.Flags&flagDescriptor != 0 {
-		want = byte(f.ModifiedTime >> 8) //nolint:staticcheck // the test is on the field as it is stored
+		want = byte(f.ModifiedTime >> 8) // the test is on the field as it is stored
 	}
 	// The format does not say how a password becomes bytes, and Windows programs use a code page.
 	dos, _ := charmap.CodePage850.NewEncoder().String(password)
