@@ -2,9 +2,10 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 // by the licence files of Go and of every module and package that the binary links.
 func (t target) notices() []byte {
 	const format = `{{if not .Module}}Go|{{.Root}}{{else}}{{if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}|{{.Module.Dir}}|required
-{{end}}{{if or (not .Module.Main) .EmbedFiles}}{{.ImportPath}}|{{.Dir}}{{end}}{{end}}`
+{{.ImportPath}}|{{.Dir}}{{end}}{{end}}`
 	lines := strings.Split(strings.TrimSpace(string(t.goTool("list", "-deps", "-f", format, "./cmd/glovebox"))), "\n")
 	slices.Sort(lines)
 	isLicence := regexp.MustCompile(`(?i)^(.*[-_.])?(licen[sc]e|copying|notice|patents)([-_.].*)?$`)
@@ -26,9 +27,11 @@ func (t target) notices() []byte {
 		}
 		found := false
 		seen[fields[1]] = true
-		for _, entry := range must(os.ReadDir(fields[1])) {
-			if name := entry.Name(); !entry.IsDir() && isLicence.MatchString(name) && filepath.Ext(name) != ".go" {
-				found, text = true, fmt.Appendf(text, "\n\n======== %s: %s\n\n%s", fields[0], name, must(os.ReadFile(filepath.Join(fields[1], name))))
+		folder := os.DirFS(fields[1])
+		// A module that wraps a C library keeps that library's licence in lib.
+		for _, name := range slices.Concat(must(fs.Glob(folder, "*")), must(fs.Glob(folder, "lib/*"))) {
+			if isLicence.MatchString(path.Base(name)) && path.Ext(name) != ".go" && !must(fs.Stat(folder, name)).IsDir() {
+				found, text = true, fmt.Appendf(text, "\n\n======== %s: %s\n\n%s", fields[0], name, must(fs.ReadFile(folder, name)))
 			}
 		}
 		if !found && len(fields) == 3 {

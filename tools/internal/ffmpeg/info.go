@@ -139,7 +139,9 @@ func parseBuild(said string) Build {
 }
 
 // Has reports whether ffmpeg was built with an outside library, such as libx264.
-func (b Build) Has(library string) bool { return strings.Contains(b.configuration, " --enable-"+library+" ") }
+func (b Build) Has(library string) bool {
+	return strings.Contains(b.configuration, " --enable-"+library+" ")
+}
 
 // KeepTiming returns the options that give each frame its own time, instead of repeating frames to reach a constant rate.
 func (b Build) KeepTiming() []string {

@@ -2,20 +2,21 @@ package wasmcodec
 
 import (
 	"cmp"
-	_ "embed"
 	"image"
+	_ "unsafe" // for go:linkname
+
+	_ "github.com/gen2brain/avif" // links the module in
 
 	"github.com/glovebox-mcp/glovebox/tools"
 )
 
-var (
-	//go:embed avif/encode.wasm.gz
-	avifEncoderModule string
-	//go:embed avif/decode.wasm.gz
-	avifDecoderModule string
+//go:linkname avifEncoderModule github.com/gen2brain/avif.encodeWasm
+var avifEncoderModule []byte
 
-	avifEncoder, avifDecoder codec
-)
+//go:linkname avifDecoderModule github.com/gen2brain/avif.decodeWasm
+var avifDecoderModule []byte
+
+var avifEncoder, avifDecoder codec
 
 // AVIFEncoder is the need of [EncodeAVIF].
 func AVIFEncoder() tools.Need { return avifEncoder.need("avif-encoder", avifEncoderModule) }

@@ -2,11 +2,15 @@
 
 package wasmcodec
 
-import _ "embed"
+import (
+	_ "unsafe" // for go:linkname
+
+	_ "github.com/gen2brain/heic" // links the module in
+)
 
 // heifModule is under the LGPL. The build tag noheic leaves it out.
 //
-//go:embed heif/heif.wasm.gz
-var heifModule string
+//go:linkname heifModule github.com/gen2brain/heic.heifWasm
+var heifModule []byte
 
 const hevcLinked = true

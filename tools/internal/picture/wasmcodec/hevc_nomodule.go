@@ -2,4 +2,6 @@
 
 package wasmcodec
 
-const heifModule, hevcLinked = "", false
+var heifModule []byte
+
+const hevcLinked = false

@@ -1,15 +1,14 @@
 // Package wasmcodec runs libwebp, libavif with libaom, and libheif with libde265 as WebAssembly.
 //
-// The builds are those of the github.com/gen2brain modules, copied by update.sh and
-// kept beside their licences. Those modules are not imported: they compile their code
-// afresh in every process and, without a build tag, open the system's libraries at start-up.
+// The builds are those of the github.com/gen2brain modules. Their own functions are not used,
+// since they compile the code afresh in every process. Build with the tag nodynamic,
+// or those modules open the system's libraries at start-up, to no purpose.
 //
 // Each function needs its codec's [tools.Need] to have been loaded.
 package wasmcodec
 
-//go:generate ./update.sh
-
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -19,7 +18,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/tetratelabs/wazero"
@@ -44,9 +42,9 @@ type codec struct {
 	module  wazero.CompiledModule
 }
 
-func (c *codec) need(name, packed string) tools.Need {
+func (c *codec) need(name string, packed []byte) tools.Need {
 	return tools.Need{Name: name, Load: func(machine tools.Machine) error {
-		unpacker, err := gzip.NewReader(strings.NewReader(packed))
+		unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 		if err != nil {
 			return err
 		}

@@ -2,18 +2,19 @@ package wasmcodec
 
 import (
 	"bytes"
-	_ "embed"
 	"image"
 	"slices"
+	_ "unsafe" // for go:linkname
+
+	_ "github.com/gen2brain/webp" // links the module in
 
 	"github.com/glovebox-mcp/glovebox/tools"
 )
 
-var (
-	//go:embed webp/webp.wasm.gz
-	webpModule  string
-	webpEncoder codec
-)
+//go:linkname webpModule github.com/gen2brain/webp.webpWasm
+var webpModule []byte
+
+var webpEncoder codec
 
 // WebPEncoder is the need of [EncodeWebP] and [EncodeWebPPlanes].
 func WebPEncoder() tools.Need { return webpEncoder.need("webp-encoder", webpModule) }
