@@ -45,12 +45,15 @@ linters:
         - (io.WriteCloser).Close
         - (*os.File).Close
         - (*os.Root).Close
+        - (*debug/elf.File).Close
+        - (net.Conn).Close
+        - (net.Listener).Close
         - golang.org/x/sys/unix.Close
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
     gocritic:
-      disabled-checks: [ifElseChain]
+      disabled-checks: [ifElseChain, mapKey] # tests key cases by their input, spaces and all
     misspell:
       ignore-rules: [cancelled, cancelling]
     nolintlint:
@@ -67,6 +70,10 @@ linters:
         - name: receiver-naming
         - name: unreachable-code
         - name: var-naming
+
+  exclusions:
+    rules:
+      - { path: cmd/internal/mcpserver, linters: [staticcheck], text: the roots feature is deprecated } # clients still send them
 
 formatters:
   enable: [gofmt]

@@ -75,7 +75,7 @@ func existing(paths ...string) []string {
 }
 
 func localZone() Zone {
-	time.Now().Zone() // loads this process's own zone while its file can still be read
+	_, _ = time.Now().Zone() // loads this process's own zone while its file can still be read
 	name, set := os.LookupEnv("TZ")
 	file := "/etc/localtime"
 	if name = strings.TrimPrefix(name, ":"); filepath.IsAbs(name) {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Options are a call's option values, by name, as the caller sent them.
@@ -106,14 +108,20 @@ func (t *Tool) Bind(given Options) (func(*Job) error, error) { return t.Run.bind
 
 // OptionsOf describes the options that the fields of the struct O declare.
 func OptionsOf[O any]() []Option {
+	if known, ok := optionsByType.Load(reflect.TypeFor[O]()); ok {
+		return slices.Clone(known.([]Option))
+	}
 	var options []Option
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[O]()) {
 		if field.IsExported() && !field.Anonymous {
 			options = append(options, optionOf(field))
 		}
 	}
+	optionsByType.Store(reflect.TypeFor[O](), slices.Clone(options))
 	return options
 }
+
+var optionsByType sync.Map
 
 func optionOf(field reflect.StructField) Option {
 	tag := field.Tag.Get

@@ -61,10 +61,10 @@ func (r *Runner) start(setup wire.Setup, files []*os.File) (*child, error) {
 }
 
 // send writes a request. It fails only if the worker has died, which the next receive reports with the cause.
-func send[T wire.Setup | wire.TextCall](c *child, request T) {
+func send[T wire.Setup | wire.TextCall](c *child, request T) (delivered bool) {
 	encoder := json.NewEncoder(c.requests)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(request)
+	return encoder.Encode(request) == nil
 }
 
 // receive returns the worker's next message, or why there is none. The caller kills the worker when ctx ends.

@@ -37,15 +37,14 @@ func (r *Runner) RunText(ctx context.Context, call TextCall) (*TextReply, error)
 		return nil, tools.AsError(err)
 	}
 	defer leave()
-	worker, err := r.textWorker()
+	call.Timeout = r.policy.Limits.TextTimeout
+	worker, err := r.hand(call)
 	if err != nil {
 		return nil, tools.AsError(err)
 	}
-	call.Timeout = r.policy.Limits.TextTimeout
 	ctx, cancel := context.WithTimeout(ctx, call.Timeout+overrun)
 	defer cancel()
 	spare := context.AfterFunc(ctx, worker.kill)
-	send(worker, call)
 	message, err := worker.receive(ctx)
 
 	refused := message.Failure != nil && message.Failure.Code != string(tools.Timeout)
@@ -70,21 +69,25 @@ func (r *Runner) RunText(ctx context.Context, call TextCall) (*TextReply, error)
 	return message.Text, nil
 }
 
-// textWorker returns the idle worker that was used last, or else a new one.
-func (r *Runner) textWorker() (*child, error) {
+// hand gives a call to the idle worker that was used last, or else to a new one.
+func (r *Runner) hand(call TextCall) (*child, error) {
 	for {
 		r.mu.Lock()
 		if len(r.idle) == 0 {
 			r.mu.Unlock()
-			return r.start(wire.Setup{Memory: r.policy.Limits.TextMemory, Threads: min(threads(), 2)}, nil)
+			break
 		}
 		worker := r.idle[len(r.idle)-1]
 		r.idle = r.idle[:len(r.idle)-1]
 		r.mu.Unlock()
-		// A worker skips a leading space, and writing one fails if it was killed while idle.
-		if _, err := worker.requests.Write([]byte{' '}); err == nil {
+		if send(worker, call) {
 			return worker, nil
 		}
-		worker.stop()
+		worker.stop() // it was killed while idle
 	}
+	worker, err := r.start(wire.Setup{Memory: r.policy.Limits.TextMemory, Threads: min(threads(), 2)}, nil)
+	if err == nil {
+		send(worker, call)
+	}
+	return worker, err
 }

@@ -66,8 +66,9 @@ func receive[T wire.Setup | wire.TextCall](l *link, request *T) error {
 
 func (l *link) send(message wire.Message) {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err := l.replies.Encode(message); err != nil {
+	err := l.replies.Encode(message)
+	l.mu.Unlock()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

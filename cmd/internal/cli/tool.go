@@ -96,7 +96,7 @@ func runTool(c *catalog.Catalog, entry catalog.Entry, given tools.Options, args 
 	if err := in.addAll(args, flags, entry.Utility != nil && entry.Utility.IgnoresInput); err != nil {
 		return err
 	}
-	command.Read = append(in.read, flags.optionFiles...)
+	command.Read = slices.Concat(in.read, flags.optionFiles)
 	if last := steps[len(steps)-1].Tool; call.SaveText || call.Sink == nil && last.Writes() && last.Family != tools.Text {
 		command.Write = in.destinations()
 	}

@@ -204,7 +204,7 @@ func (t *stdio) writeLine(line []byte) {
 
 func (t *stdio) reconnect(ctx context.Context, server *mcp.Server) {
 	if old := t.current; old != nil {
-		go old.session.Close()
+		go func() { _ = old.session.Close() }() // it waits for its replies, and has no other way to fail
 	}
 	t.current, t.used = &connection{stdio: t, incoming: make(chan jsonrpc.Message), closed: make(chan struct{})}, false
 	t.current.session, _ = server.Connect(ctx, t.current, nil) // only the transport could fail, and it does not

@@ -173,7 +173,7 @@ const maxPrefixedDigits = 1 << 12
 
 // numberInAnyBase reads a decimal number, or an integer that starts with 0x, 0o or 0b.
 func numberInAnyBase(token string) js.Value {
-	if digits := strings.TrimLeft(token, "+-"); len(digits) > 2 && len(digits) < maxPrefixedDigits && strings.Contains("xXob", digits[1:2]) {
+	if digits := strings.TrimLeft(token, "+-"); len(digits) > 2 && len(digits) < maxPrefixedDigits && strings.ContainsAny(digits[1:2], "xXob") {
 		if n, ok := new(big.Int).SetString(token, 0); ok {
 			token = n.String()
 		}

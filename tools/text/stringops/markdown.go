@@ -97,7 +97,7 @@ func (s *markdownStripper) block(lines []string) int {
 // isRule reports whether line is a thematic break or the underline of a heading.
 func isRule(line string) bool {
 	marks := js.RemoveSpace(line)
-	return len(marks) >= 2 && strings.Contains("-*_=", marks[:1]) && strings.Trim(marks, marks[:1]) == ""
+	return len(marks) >= 2 && strings.ContainsAny(marks[:1], "-*_=") && strings.Trim(marks, marks[:1]) == ""
 }
 
 func (s *markdownStripper) endParagraph() {
