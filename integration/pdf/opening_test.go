@@ -35,7 +35,7 @@ func TestFilesThatViewersOpenAreProcessed(t *testing.T) {
 func TestDamageIsNeverSilent(t *testing.T) {
 	s := h.Start(t)
 	sound := leaflet("p", 3)
-	for name, content := range map[string]string{"empty.pdf": "", "text.pdf": "hello", "cut.pdf": sound[:strings.Index(sound, "(p3)")], "head.pdf": sound[:40]} {
+	for name, content := range map[string]string{"empty.pdf": "", "text.pdf": "hello", "cut.pdf": strings.Split(sound, "(p3)")[0], "head.pdf": sound[:40]} {
 		s.Try("unlock-pdf", "", h.Write(t, s.Dir, name, content)).Fails("damaged", name)
 	}
 	s.Run("unlock-pdf", "", h.Write(t, s.Dir, "gap.pdf", strings.Replace(sound, "5 0 obj", "       ", 1))).Warns("1 of the pages")

@@ -87,7 +87,11 @@ func (b *batch) aim(origins []fsguard.File) (err error) {
 		return err
 	}
 	if len(b.Steps) > 1 && b.writes(b.last().Tool) {
-		_, err = b.place(b.sources)
+		first := b.sources
+		if !slices.ContainsFunc(b.Steps, func(step tools.Step) bool { return step.Tool.Inputs.Together() }) {
+			first = first[:1]
+		}
+		_, err = b.place(first)
 	}
 	return err
 }
@@ -101,7 +105,7 @@ func (b *batch) writes(tool *tools.Tool) bool {
 
 func (b *batch) place(sources []*source) (fsguard.Place, error) {
 	origin := sources[0].origin
-	if b.Beside != "" && (origin.Path == "" || slices.ContainsFunc(sources, func(s *source) bool { return s.origin.Path != origin.Path })) {
+	if b.Beside != "" && (origin.Path == "" || len(ancestryOf(sources)) > 1) {
 		origin = fsguard.File{Path: filepath.Join(b.Beside, sources[0].name)}
 	}
 	return b.outbox.Place(origin)

@@ -37,12 +37,13 @@ func (b *batch) advance(ctx context.Context, index int) error {
 		for _, warning := range p.Warnings {
 			b.warnings = append(b.warnings, fmt.Sprintf("Step %d (%s): %s", index+1, b.Steps[index].Tool.Name, warning))
 		}
-		b.sources = append(b.sources, sourcesOf(p, jobs[i].sources[0])...)
+		b.sources = append(b.sources, sourcesOf(p, jobs[i].sources)...)
 	}
 	return b.checkSources(index + 1)
 }
 
-func sourcesOf(p *product, from *source) []*source {
+func sourcesOf(p *product, inputs []*source) []*source {
+	from, ancestry := inputs[0], ancestryOf(inputs)
 	file := fsguard.File{Mode: 0o666, ModTime: time.Now()}
 	for _, mode := range p.modes {
 		file.Mode &= mode
@@ -51,14 +52,14 @@ func sourcesOf(p *product, from *source) []*source {
 	for _, out := range p.Outputs {
 		file.Size = out.Size
 		sources = append(sources, &source{
-			name: path.Base(sentence(out.Name)), label: from.label, file: file, origin: from.origin,
+			name: path.Base(sentence(out.Name)), label: from.label, file: file, origin: from.origin, ancestry: ancestry,
 			held: io.NewSectionReader(p.spool, out.Offset, out.Size),
 		})
 	}
 	if len(sources) == 0 && p.Data != nil {
 		file.Size = int64(len(p.Data))
 		name := strings.TrimSuffix(from.name, path.Ext(from.name)) + ".json"
-		sources = append(sources, &source{name: name, label: from.label, file: file, origin: from.origin, data: p.Data})
+		sources = append(sources, &source{name: name, label: from.label, file: file, origin: from.origin, ancestry: ancestry, data: p.Data})
 	}
 	return sources
 }

@@ -17,11 +17,8 @@ import (
 // finish runs a job of the last step, and delivers its results.
 func (b *batch) finish(ctx context.Context, j *job, outcome *Outcome) error {
 	defer j.progress(wire.Progress{Stage: "done", Ratio: 1})
-	for _, s := range j.sources {
-		if s.file.Path == "" || s.file.Path == s.origin.Path {
-			outcome.Inputs = append(outcome.Inputs, s.label)
-		}
-		outcome.BytesIn += s.file.Size
+	for _, input := range ancestryOf(j.sources) {
+		outcome.Inputs, outcome.BytesIn = append(outcome.Inputs, input.label), outcome.BytesIn+input.file.Size+input.below
 	}
 	if err := j.sources[0].err; err != nil {
 		return err

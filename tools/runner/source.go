@@ -36,8 +36,25 @@ type source struct {
 	data []byte
 	// origin is the user's file or folder that the results go beside. Its Path is "" for a stream.
 	origin fsguard.File
+	// ancestry is the call's own inputs that it is, or was made from. It is empty for a folder's entry.
+	ancestry []*source
+	// below is the size of all that is in a folder.
+	below int64
 	// err is why it cannot be used.
 	err error
+}
+
+// ancestryOf returns the call's own inputs behind some sources, each once.
+func ancestryOf(sources []*source) (inputs []*source) {
+	seen := map[*source]bool{}
+	for _, s := range sources {
+		for _, input := range s.ancestry {
+			if !seen[input] {
+				inputs, seen[input] = append(inputs, input), true
+			}
+		}
+	}
+	return inputs
 }
 
 func (s *source) onDisk() bool { return s.file.Path != "" && !s.file.Mode.IsDir() }
@@ -45,6 +62,7 @@ func (s *source) onDisk() bool { return s.file.Path != "" && !s.file.Mode.IsDir(
 // gather turns one of the call's inputs into sources. A folder gives itself and all that is in it.
 func (b *batch) gather(given string, tool *tools.Tool) error {
 	s := &source{label: given}
+	s.ancestry = []*source{s}
 	b.sources = append(b.sources, s)
 	if stream, isStream := b.Streams[given]; isStream {
 		return b.readStream(s, stream)
@@ -61,7 +79,11 @@ func (b *batch) gather(given string, tool *tools.Tool) error {
 		return blame(s, tools.Errorf(tools.UnsupportedInput, "it is a folder, and %s takes files", tool.Name).WithHint("Name the files in it; find-files lists them."))
 	}
 	var leftOut fsguard.LeftOut
+	first := len(b.sources)
 	err = b.gatherFolder(s, tool, &leftOut)
+	for _, entry := range b.sources[first:] {
+		s.below += entry.file.Size
+	}
 	if leftOut.Refused > 0 {
 		b.notes = append(b.notes, fmt.Sprintf("Left out of %s: %d hidden or key files and folders.", s.label, leftOut.Refused))
 	}

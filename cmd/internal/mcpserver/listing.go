@@ -30,6 +30,7 @@ func (s *Server) selectTools() {
 			s.listed[tool.Name] = true
 		}
 	}
+	s.listedAtStart = maps.Clone(s.listed)
 }
 
 // unavailable returns why a tool cannot be called, or nil.
@@ -41,9 +42,7 @@ func (s *Server) unavailable(tool *tools.Tool) error {
 }
 
 func (s *Server) isListed(tool *tools.Tool) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.listed[tool.Name] && tool.Family != tools.Text
+	return s.listedAtStart[tool.Name] && tool.Family != tools.Text
 }
 
 // grow lists a file tool that the model has shown an interest in.

@@ -47,8 +47,10 @@ type Server struct {
 	lifetime context.Context
 	working  sync.WaitGroup
 
-	mu     sync.Mutex
-	listed map[string]bool
+	// listedAtStart are the tools that every client knows of. Not all notice when listed grows.
+	listedAtStart map[string]bool
+	mu            sync.Mutex
+	listed        map[string]bool
 }
 
 // New prepares a server. Call it before confinement, which closes the audit file's folder and inherited settings.
