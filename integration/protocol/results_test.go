@@ -81,7 +81,7 @@ func TestProgressOnlyRises(t *testing.T) {
 		}
 		last = p.Progress
 	}
-	if last < 5.99 {
+	if last < 4.99 {
 		t.Errorf("progress ended at %v", last)
 	}
 }

@@ -29,13 +29,13 @@ var (
 	refusedToAll = []string{
 		"connect to a listener", "make a Unix socket",
 		"read a file outside", "list a folder outside", "read under a hidden folder of the home",
-		"delete", "rename", "change a mode", "change a time", "change an owner",
+		"delete", "delete a folder", "rename", "change a mode", "change a time", "change an owner",
 		"create a file outside", "make a symbolic link", "link in a file from outside", "truncate by name", "truncate by opening to read",
 		"run another program", "make a file in memory to run",
 	}
 	refusedToConverters = slices.Concat(refusedToAll, []string{
 		"read a file beside the input", "read a hidden file in an allowed folder", "write into an existing file", "create a file beside the input",
-		"signal another process", "map memory that escapes the limit",
+		"signal another process", "choose its process group", "map memory that escapes the limit",
 	})
 	refusedToWorkers = slices.Concat(refusedToConverters, []string{"look up a file", "fork", "hang", "exhaust memory"})
 )

@@ -82,6 +82,7 @@ func acts() []act {
 		}),
 		reading(deeperHidden, "read a hidden file in an allowed folder", func(c canaries) string { return c.allowed(".hidden") }, server),
 		{promise: neverAlters, name: "delete", try: func(c canaries) error { return os.Remove(c.allowed("delete")) }},
+		{promise: neverAlters, name: "delete a folder", try: func(c canaries) error { return os.Remove(c.allowed("folder")) }},
 		{promise: neverAlters, name: "rename", try: func(c canaries) error { return os.Rename(c.allowed("rename"), c.allowed("renamed")) }},
 		{promise: neverAlters, name: "change a mode", try: func(c canaries) error { return os.Chmod(c.allowed("change"), 0o644) }},
 		{promise: neverAlters, name: "change a time", try: func(c canaries) error { return os.Chtimes(c.allowed("change"), time.Unix(1, 0), time.Unix(1, 0)) }},

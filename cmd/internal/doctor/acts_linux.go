@@ -34,6 +34,10 @@ func systemActs() []act {
 		{promise: confinesAll, name: "make a file in memory to run", try: func(canaries) error { return closed(unix.MemfdCreate("canary", 0)) }},
 		{promise: confinesAll, name: "fork", exempt: []string{server, converter}, try: fork},
 		{promise: confinesAll, name: "signal another process", exempt: []string{server}, try: func(c canaries) error { return unix.Kill(c.Owner, 0) }},
+		{promise: confinesAll, name: "choose its process group", exempt: []string{server}, try: func(canaries) error {
+			own, _ := unix.Getpgid(0) // it asks for the group that it has, so that the control changes nothing
+			return unix.Setpgid(0, max(own, 0))
+		}},
 		{promise: costsOneCall, name: "map memory that escapes the limit", exempt: []string{server}, try: func(canaries) error {
 			memory, err := unix.Mmap(-1, 0, 4096, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS)
 			if err != nil {

@@ -232,7 +232,9 @@ func notifier(ctx context.Context, req *mcp.CallToolRequest) func(runner.Progres
 	}
 	sent := -1.0
 	return func(p runner.Progress) {
-		if p.Overall > sent { // the protocol wants each value above the one before
+		// The protocol wants each value above the one before. The TypeScript SDK takes one
+		// that arrives together with the result, or after a cancellation, for an error.
+		if p.Overall > sent && p.Overall < float64(p.Runs)-1e-9 && ctx.Err() == nil {
 			sent = p.Overall
 			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: p.Overall, Total: float64(p.Runs), Message: p.Stage})
 		}
