@@ -6,11 +6,10 @@
 package rank
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/glovebox-mcp/glovebox/tools/internal/nearest"
 )
 
 // A Document describes one tool, or one other name of it.
@@ -23,38 +22,50 @@ type Document struct {
 	// Takes are the extensions of the files that it takes. OnText marks a tool for text instead.
 	Takes  []string
 	OnText bool
+	// Chains marks a tool that runs the others in turn.
+	Chains bool
 }
 
-// The weight of a term in each field, and of a synonym against the word itself.
-const (
-	inName, inKeywords, inSummary, inDetails = 1.0, 0.75, 0.45, 0.22
-	bySynonym                                = 0.85
+// The weight of a term in each field.
+var (
+	inName    = 1.0
+	inKeyword = 0.75
+	inPhrase  = 0.4
+	inSummary = 0.4
+	inDetails = 0.15
+)
+
+// What a synonym, two words in a row and the whole of a keyword's phrase count, against the word itself.
+var (
+	bySynonym = 0.85
+	byPair    = 0.4
+	byPhrase  = 0.3
+	steepness = 1.2
+	again     = 0.5
 )
 
 type entry struct {
 	Document
 	weights map[string]float64
 	name    []token
-	// phrases are the stems of each keyword that has several.
-	phrases [][]string
+	// phrases are the telling words of each keyword that has several.
+	phrases [][]token
 	kinds   []string
 }
 
 // An Index is immutable.
 type Index struct {
 	*lexicon
+	shapes  []shape
 	entries []entry
 	rarity  map[string]float64
 	// spellings are the words that a typo may be corrected to.
 	spellings []string
 }
 
-// fileKinds are the ideas that name a kind of file, and so rule out the tools that cannot take it.
-func fileKinds() []string { return strings.Fields("#pdf #image #video #audio #office #spreadsheet") }
-
 // New indexes documents.
 func New(documents []Document) *Index {
-	x := &Index{lexicon: newLexicon(), rarity: map[string]float64{}, spellings: words(synonymList)}
+	x := &Index{lexicon: newLexicon(), shapes: newShapes(), rarity: map[string]float64{}}
 	counted := map[[2]string]bool{}
 	for _, d := range documents {
 		e := x.entryOf(d)
@@ -64,189 +75,143 @@ func New(documents []Document) *Index {
 				x.rarity[term] += weight
 			}
 		}
-		x.entries, x.spellings = append(x.entries, e), append(x.spellings, words(d.Name+" "+strings.Join(d.Keywords, " "))...)
+		x.entries = append(x.entries, e)
 	}
 	for term, count := range x.rarity {
-		x.rarity[term] = math.Pow(math.Log(float64(len(documents))/(count+1)), 1.4) // so that one telling word outweighs two common ones
+		x.rarity[term] = math.Pow(math.Log(float64(len(documents))/(count+1)), steepness)
 	}
-	slices.Sort(x.spellings)
-	x.spellings = slices.Compact(x.spellings)
+	x.spellings = slices.Sorted(maps.Keys(x.stemmed))
 	return x
 }
 
 func (x *Index) entryOf(d Document) entry {
-	e := entry{Document: d, weights: map[string]float64{}, name: x.tokens(words(d.Name))}
-	add := func(weight float64, text string) (stems []string) {
-		for _, t := range x.tokens(words(text)) {
-			for _, term := range t.terms() {
-				e.weights[term] = max(e.weights[term], weight)
-			}
-			if t.stem != "" {
-				stems = append(stems, t.stem)
-			}
-		}
-		return stems
-	}
-	add(inName, d.Name)
-	add(inName, d.Title)
-	add(inSummary, d.Summary)
-	add(inDetails, d.Details)
+	e := entry{Document: d, weights: map[string]float64{}, name: x.tokens(x.learn(d.Name))}
+	e.add(inName, e.name)
+	e.add(inKeyword, x.tokens(x.learn(d.Title)))
+	e.add(inSummary, x.tokens(x.learn(d.Summary)))
+	e.add(inDetails, x.tokens(x.learn(d.Details)))
 	for _, keyword := range d.Keywords {
-		if stems := add(inKeywords, keyword); len(stems) > 1 {
-			e.phrases = append(e.phrases, stems)
+		tokens := x.tokens(x.learn(keyword))
+		if len(tokens) == 1 {
+			e.add(inKeyword, tokens)
+			continue
+		}
+		e.add(inPhrase, tokens)
+		if tokens = slices.DeleteFunc(tokens, func(t token) bool { return t.stem == "" }); len(tokens) > 1 {
+			e.phrases = append(e.phrases, tokens)
 		}
 	}
-	for _, ext := range d.Takes {
-		add(inSummary, ext)
-		e.kinds = append(e.kinds, x.tokens([]string{ext})[0].ideas...)
-	}
+	takes := x.tokens(x.learn(strings.Join(d.Takes, " ")))
+	e.add(inSummary, takes)
+	e.kinds = kindsOf(takes)
 	return e
+}
+
+// add records one text's terms. A term that other texts have too gains a little, and never passes 1.
+func (e *entry) add(weight float64, tokens []token) {
+	var terms []string
+	for _, t := range tokens {
+		if terms = append(terms, t.terms()...); t.pair != "" {
+			terms = append(terms, t.pair)
+		}
+	}
+	slices.Sort(terms)
+	for _, term := range slices.Compact(terms) {
+		high, low := max(e.weights[term], weight), min(e.weights[term], weight)
+		e.weights[term] = high + again*low*(1-high)
+	}
 }
 
 // Scores returns each document's score for a request. Zero is no match.
 func (x *Index) Scores(request string) []float64 {
-	const maxRequest = 600
-	asked := words(tidy(strings.ToLower(request[:min(len(request), maxRequest)])))
-	for i, word := range asked {
-		asked[i] = x.correct(word)
-	}
-	query := x.tokens(asked)
+	request = request[:min(len(request), maxRequest)]
+	query := x.read(request)
+	clues, kinds := x.cluesOf(query), kindsOf(query)
 	scores := make([]float64, len(x.entries))
 	for i := range x.entries {
 		e := &x.entries[i]
-		if scores[i] = x.wordScore(e, query); scores[i] > 0 {
-			scores[i] *= e.nameFit(query) * e.direction(query) * e.kindFit(query)
+		if score := e.wordScore(clues); score > 0 {
+			scores[i] = (score + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds)
 		}
-		if strings.Join(asked, " ") == strings.Join(words(e.Name), " ") {
-			scores[i] += 100
+	}
+	if slices.ContainsFunc(query, func(t token) bool { return t.has("#chain") }) {
+		x.liftChain(scores)
+	}
+	asked := words(request)
+	for i := range x.entries {
+		if slices.Equal(asked, words(x.entries[i].Name)) {
+			scores[i] += 1000
 		}
 	}
 	return scores
 }
 
-// correct returns the known word that an unknown one is a slip for. Short words are too easily one another.
-func (x *Index) correct(word string) string {
-	if t := x.tokens([]string{word})[0]; len(word) < 4 || len(word) > 24 || t.stem == "" || t.ideas != nil || x.rarity[t.stem] > 0 || strings.ContainsAny(word[:1], "0123456789") {
-		return word
-	}
-	best, least := word, 2+len(word)/9
-	for _, known := range x.spellings {
-		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && (len(word) > 4 || len(known) > 4 || sameLetters(word, known)) {
-			if distance := nearest.Distance(word, known); distance < least {
-				best, least = known, distance
-			}
-		}
-	}
-	return best
+// A clue is a term of a request, and what it is worth.
+type clue struct {
+	term  string
+	worth float64
 }
 
-func sameLetters(a, b string) bool {
-	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
-}
-
-// wordScore counts each word once, by its best term, and each term once.
-func (x *Index) wordScore(e *entry, query []token) (score float64) {
-	var used []string
+// cluesOf returns the terms that can stand for each word, and for each pair of words. No term comes twice.
+func (x *Index) cluesOf(query []token) (clues [][]clue) {
+	used := map[string]bool{}
 	for _, t := range query {
-		best := 0.0
+		var ways []clue
 		for _, term := range t.terms() {
-			value := e.weights[term] * x.rarity[term]
-			if term != t.stem {
-				value *= bySynonym
-			}
-			if !slices.Contains(used, term) {
-				best = max(best, value)
+			if worth := x.rarity[term]; worth > 0 && !used[term] {
+				if term != t.stem {
+					worth *= bySynonym
+				}
+				ways, used[term] = append(ways, clue{term, worth}), true
 			}
 		}
-		score, used = score+best, append(used, t.terms()...)
+		clues = append(clues, ways)
+		if worth := x.rarity[t.pair]; worth > 0 && !used[t.pair] {
+			clues, used[t.pair] = append(clues, []clue{{t.pair, worth * byPair}}), true
+		}
 	}
-	for _, phrase := range e.phrases {
-		if !slices.ContainsFunc(phrase, func(stem string) bool { return !slices.Contains(used, stem) }) {
-			return score * 1.2
+	return clues
+}
+
+// wordScore counts each word once, by its best term.
+func (e *entry) wordScore(clues [][]clue) (score float64) {
+	for _, ways := range clues {
+		best := 0.0
+		for _, c := range ways {
+			best = max(best, e.weights[c.term]*c.worth)
 		}
+		score += best
 	}
 	return score
 }
 
-// position returns where the query has a word of a name, or -1. The word itself is preferred to a synonym.
-func position(query []token, word token) int {
-	if i := slices.IndexFunc(query, func(t token) bool { return t.stem == word.stem }); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(query, func(t token) bool {
-		return slices.ContainsFunc(t.ideas, func(idea string) bool { return slices.Contains(word.ideas, idea) })
-	})
-}
-
-// nameFit favours a name of which every part is asked for. An alias is narrower than its tool, so it needs all of them.
-func (e *entry) nameFit(query []token) float64 {
-	parts, found := 0.0, 0.0
-	for _, word := range e.name {
-		if word.stem == "" {
-			continue
-		}
-		if at := position(query, word); at >= 0 && (e.Name == e.Group || query[at].stem == word.stem) {
-			found++
-		}
-		parts++
-	}
-	if e.Name != e.Group && found < parts {
-		return 0.6
-	}
-	return 0.85 + 0.3*found/max(parts, 1)
-}
-
-// direction tells "csv to json" and "json from csv" from their reverse, and encoding from decoding.
-func (e *entry) direction(query []token) float64 {
-	joint := slices.IndexFunc(e.name, func(t token) bool { return t.word == "to" || t.word == "from" })
-	if joint < 1 || joint == len(e.name)-1 {
-		return e.sense(query)
-	}
-	source, target := position(query, e.name[joint-1]), position(query, e.name[joint+1])
-	if e.name[joint].word == "from" {
-		source, target = target, source
-	}
-	switch {
-	case source < 0 || target < 0 || source == target:
-		return 1
-	case source < target != slices.ContainsFunc(query[min(source, target):max(source, target)], func(t token) bool {
-		return slices.Contains([]string{"from", "of", "for", "in", "inside"}, t.word)
-	}):
-		return 1.25
-	}
-	return 0.7
-}
-
-// sense reads "to base64" as encoding, and "base64 to text" as decoding.
-func (e *entry) sense(query []token) float64 {
-	verb := e.name[len(e.name)-1]
-	encodes, decodes := slices.Contains(verb.ideas, "#encode"), slices.Contains(verb.ideas, "#decode")
-	subject := position(query, e.name[0])
-	if len(e.name) < 2 || encodes == decodes || subject < 0 || position(query, token{stem: "-", ideas: []string{"#encode", "#decode"}}) >= 0 {
-		return 1
-	}
-	isTarget := slices.ContainsFunc(query[max(subject-3, 0):subject], func(t token) bool { return slices.Contains([]string{"to", "into", "as", "in"}, t.word) })
-	if isTarget == encodes {
-		return 1.15
-	}
-	return 1
-}
-
-// kindFit applies the kinds of file that a request names: the tool should take one of them.
-func (e *entry) kindFit(query []token) float64 {
-	named, taken := false, false
-	for _, t := range query {
-		for _, idea := range t.ideas {
-			if slices.Contains(fileKinds(), idea) {
-				named, taken = true, taken || slices.Contains(e.kinds, idea)
+// phraseScore rewards the best keyword of which the request has every word, in any order.
+func (x *Index) phraseScore(e *entry, query []token) (best float64) {
+	for _, phrase := range e.phrases {
+		score := 0.0
+		for _, word := range phrase {
+			at := position(query, word)
+			if at < 0 {
+				score = 0
+				break
+			}
+			if query[at].stem == word.stem {
+				score += x.rarity[word.stem]
+			} else {
+				score += x.rarity[word.stem] * bySynonym * bySynonym
 			}
 		}
+		best = max(best, score)
 	}
-	switch {
-	case !named || e.Takes == nil && !e.OnText:
-		return 1
-	case taken:
-		return 1.2
+	return best * byPhrase
+}
+
+// liftChain answers a request for several steps: the tool that can chain the best match goes just above it.
+func (x *Index) liftChain(scores []float64) {
+	best := slices.Index(scores, slices.Max(scores))
+	for i := range x.entries {
+		if e := &x.entries[i]; e.Chains && e.OnText == x.entries[best].OnText {
+			scores[i] = scores[best] * 1.01
+		}
 	}
-	return 0.65
 }

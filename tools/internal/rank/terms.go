@@ -2,7 +2,6 @@ package rank
 
 import (
 	_ "embed" // the word lists
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,41 +16,71 @@ var synonymList string
 
 const stopWords = "a about after again all also am an and any are as at be been before but by can could did do does for from get give go got had has have " +
 	"help here how i if in into is it its just kind let like ll m make me my need of on one onto or our out over please re s should so some t than that the their them then " +
-	"there these they this those to tool up us use using ve very want was we were what when which who why will with would you your"
+	"there these they this those to tool up us use using ve very want was we were what when which who why will with would you your " +
+	"actually anything d didn doesn don everything hello hey hi him his her isn maybe might quick quickly really she he something sure thank thanks thing things " +
+	"try trying tell wants needs wondering won way sent gave boss colleague client friend yesterday tomorrow because"
+
+// fillers may stand between two words that belong together, as in "remove all the pages".
+const fillers = "a all an her his it its my our s that the their these this those your"
 
 // A lexicon turns words into terms: stems, and the ideas that they stand for.
 type lexicon struct {
-	stop map[string]bool
+	stop, filler map[string]bool
 	// ideas maps stems, joined by spaces, to the ideas that they mean.
 	ideas map[string][]string
+	// stemmed remembers the stems of the words that are indexed, most of which come many times.
+	stemmed map[string]string
 }
 
 // maxPhrase is the most words in one synonym.
 const maxPhrase = 4
 
 func newLexicon() *lexicon {
-	l := &lexicon{map[string]bool{}, map[string][]string{}}
-	for word := range strings.FieldsSeq(stopWords) {
-		l.stop[word] = true
-	}
+	l := &lexicon{setOf(stopWords), setOf(fillers), map[string][]string{}, map[string]string{}}
 	for line := range strings.Lines(synonymList) {
 		idea, phrases, _ := strings.Cut(line, ":")
 		for phrase := range strings.SplitSeq(idea+","+phrases, ",") {
-			key := strings.Join(stems(words(phrase)), " ")
-			l.ideas[key] = append(l.ideas[key], "#"+idea)
+			key := strings.Join(l.stems(l.learn(phrase)), " ")
+			if !slices.Contains(l.ideas[key], "#"+idea) {
+				l.ideas[key] = append(l.ideas[key], "#"+idea)
+			}
 		}
 	}
 	return l
+}
+
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
 }
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func stems(words []string) []string {
+// significant returns the words of a text without its fillers.
+func (l *lexicon) significant(text string) []string {
+	return slices.DeleteFunc(words(text), func(word string) bool { return l.filler[word] })
+}
+
+// learn is significant for a text that is being indexed.
+func (l *lexicon) learn(text string) []string {
+	all := l.significant(text)
+	for i, stem := range l.stems(all) {
+		l.stemmed[all[i]] = stem
+	}
+	return all
+}
+
+func (l *lexicon) stems(words []string) []string {
 	all := make([]string, len(words))
 	for i, word := range words {
-		all[i] = english.Stem(word, true)
+		if all[i] = l.stemmed[word]; all[i] == "" {
+			all[i] = english.Stem(word, true)
+		}
 	}
 	return all
 }
@@ -62,6 +91,8 @@ type token struct {
 	// stem is "" for a stop word or a number. ideas are those of the word, or of the longest phrase that it is part of.
 	stem  string
 	ideas []string
+	// pair is the word with the one before it, which gives "how long" and "too big" a meaning of their own.
+	pair string
 }
 
 func (t token) terms() []string {
@@ -71,18 +102,28 @@ func (t token) terms() []string {
 	return append([]string{t.stem}, t.ideas...)
 }
 
+// means reports whether two words are the same, or share an idea.
+func (t token) means(other token) bool {
+	return t.stem != "" && t.stem == other.stem || slices.ContainsFunc(t.ideas, other.has)
+}
+
+func (t token) has(idea string) bool { return slices.Contains(t.ideas, idea) }
+
 func (l *lexicon) tokens(words []string) []token {
-	all, stemmed := make([]token, len(words)), stems(words)
+	all, stemmed := make([]token, len(words)), l.stems(words)
 	for i, word := range words {
 		if all[i].word = word; !l.stop[word] && strings.Trim(word, "0123456789") != "" {
 			all[i].stem = stemmed[i]
+		}
+		if i > 0 {
+			all[i].pair = stemmed[i-1] + " " + stemmed[i]
 		}
 	}
 	for i := 0; i < len(words); i++ {
 		for n := min(maxPhrase, len(words)-i); n > 0; n-- {
 			if ideas := l.ideas[strings.Join(stemmed[i:i+n], " ")]; ideas != nil {
 				for j := range n {
-					all[i+j].ideas = slices.Clone(ideas)
+					all[i+j].ideas = ideas
 				}
 				i += n - 1
 				break
@@ -90,20 +131,4 @@ func (l *lexicon) tokens(words []string) []token {
 		}
 	}
 	return all
-}
-
-// tidy joins what people write apart and tools write together, and drops the parts of a path that say nothing of the job.
-func tidy(query string) string {
-	for _, rule := range [][2]string{
-		{`(?:[~.]|\b[a-z]:)?(?:[/\\][^\s/\\]+){2,}\.(\w{2,4})\b`, " $1"},
-		{`\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},
-		{`\b(\d+) ?(kb|mb|gb)\b`, "$1$2 filesize"},
-		{`\b\d+ ?x ?\d+\b|\b\d+ ?(px|pixels)\b`, "pixels"},
-		{`\b\d+:\d\d\b.*\b\d+:\d\d\b`, "excerpt"},
-		{`\b([a-z]+)2([a-z]{2,})\b`, "$1 to $2"},
-		{`->|=>|→`, " to "},
-	} {
-		query = regexp.MustCompile(rule[0]).ReplaceAllString(query, rule[1])
-	}
-	return query
 }

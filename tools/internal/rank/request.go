@@ -1,0 +1,96 @@
+package rank
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/nearest"
+)
+
+// maxRequest is the most bytes of a request that are read. What follows is usually pasted data.
+const maxRequest = 600
+
+// A shape is something that people paste or abbreviate, and the words that tools use for it.
+type shape struct {
+	pattern *regexp.Regexp
+	words   string
+}
+
+// newShapes returns the shapes in the order in which they are tried.
+func newShapes() (shapes []shape) {
+	const extensions = `pdf|jpe?g|png|webp|avif|hei[cf]|gif|bmp|tiff?|mp[34]|mov|mkv|webm|avi|wmv|flv|wav|m4[av]|flac|ogg|aac|opus|aiff|wma|` +
+		`docx?|pptx?|xlsx?|od[tsp]|epub|zip|tar|tgz|iso|exe|dmg|bin|dat|csv|tsv|txt|md|html|json|ya?ml|toml|xml`
+	for _, rule := range [][2]string{
+		{`\beyJ[\w-]+\.[\w.-]+`, "jwt"},
+		{`\$2[aby]\$\S+`, "bcrypt hash"},
+		{`\bMozilla/\d.*`, "user agent"},
+		{`\bhttps?://\S+`, "url"},
+		{`\b[\w.+-]+@\w+\.[\w.]+`, "email address"},
+		{`(?i)\b[a-z]:\\\S*\\|(?:^|\s)[~.]?/\S*/`, " "},
+		{`(?i)[\w./-]*\w\.(tar)\.\w+|[\w./-]*\w\.(` + extensions + `)\b`, "$1$2 filename"},
+		{`(?:[\d*][\d*/,-]* ){2,4}\*(?: [\w*/,-]+)?`, "cron"},
+		{`\S*(?:\\[dws][+*{]|\[\w-\w\S*\][+*{]|\(\?[:=!<])\S*`, "regex"},
+		{`\S*%[0-9A-F]{2}\S*`, "percent-encoded"},
+		{`\\u[[:xdigit:]]{4}`, " unicode escape "},
+		{`\bU\+[[:xdigit:]]{4,6}`, "code point"},
+		{`&#?\w{2,6};`, " html entities "},
+		{`Ã.|â€`, " mojibake "},
+		{`#(?:[[:xdigit:]]{6}|[[:xdigit:]]{3})\b`, "hex color"},
+		{`\b\d+(?:\.\d+){3}/\d+|\s/\d\d\b`, " cidr"},
+		{`\b\d+(?:\.\d+){3}\b`, "ip"},
+		{`\bv?\d+\.\d+\.\d+\b`, "version"},
+		{`\b\d{4}-\d\d-\d\d\S*`, "date"},
+		{`\b1[3-9]\d{8}(?:\d{3})?\b`, "timestamp"},
+		{`\b[01]{8}(?: [01]{8})+\b`, "binary"},
+		{`\b0x[[:xdigit:]]+\b`, "hex number"},
+		{`\b[[:xdigit:]]{32,}\b`, "hex digest"},
+		{`[A-Za-z\d+/]{6,}==?(?:\s|$)`, "base64 "},
+		{`(?:^|\s)(?:[.-]{1,5} ){2,}[.-]+`, " morse"},
+		{`\b[MDCLXVI]{5,}\b`, "roman"},
+		{`\b\w+\[\d+\]\.\w+|\$\.\w+`, "nested path"},
+		{`(?i)\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},
+		{`(?i)\b(\d+) ?(kb|mb|gb)\b`, "$1$2 filesize"},
+		{`(?i)\b\d{2,} ?(?:x|×|by) ?\d{2,}\b|\b\d+ ?(?:px|pixels)\b`, "pixels"},
+		{`(?i)\b\d+(?::\d\d)? ?[ap]m\b`, "time zone"},
+		{`\b\d+:\d\d\b.*\b\d+:\d\d\b`, "excerpt"},
+		{`(?i)\bpages? \d+ ?(?:-|–|to|through) ?\d+`, "page range"},
+		{`\b([a-z]+)2([a-z]{2,})\b`, "$1 to $2"},
+		{`->|=>|→`, " to "},
+	} {
+		shapes = append(shapes, shape{regexp.MustCompile(rule[0]), rule[1]})
+	}
+	return shapes
+}
+
+// read turns a request into tokens, with its shapes named and its typos corrected.
+func (x *Index) read(request string) []token {
+	for _, s := range x.shapes {
+		request = s.pattern.ReplaceAllString(request, s.words)
+	}
+	asked := x.significant(request)
+	for i, word := range asked {
+		asked[i] = x.correct(word)
+	}
+	return x.tokens(asked)
+}
+
+// correct returns the known word that an unknown one is a slip for. Short words are too easily one another.
+func (x *Index) correct(word string) string {
+	if t := x.tokens([]string{word})[0]; len(word) < 4 || len(word) > 24 || t.stem == "" || t.ideas != nil || x.rarity[t.stem] > 0 || strings.ContainsAny(word[:1], "0123456789") {
+		return word
+	}
+	best, least := word, 2+len(word)/9
+	for _, known := range x.spellings {
+		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && (len(word) > 4 || len(known) > 4 || sameLetters(word, known)) {
+			if distance := nearest.Distance(word, known); distance < least {
+				best, least = known, distance
+			}
+		}
+	}
+	return best
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+}
