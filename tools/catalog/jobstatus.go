@@ -14,11 +14,14 @@ type JobStatusOptions struct {
 
 func jobStatus() tools.Tool {
 	return tools.Tool{
-		Name:     JobStatus,
-		Title:    "Job status",
-		Summary:  "Waits for a job that was started with background: true, and returns its progress or its result. It can also cancel the job.",
-		Family:   tools.Files,
-		Keywords: []string{"background job", "progress", "still running", "finished yet", "cancel", "wait", "long task"},
+		Name:    JobStatus,
+		Title:   "Job status",
+		Summary: "Waits for a job that was started with background: true, and returns its progress or its result. It can also cancel the job.",
+		Family:  tools.Files,
+		Keywords: []string{
+			"background job", "progress", "still running", "finished yet", "cancel", "wait", "long task", "is it done yet", "has it finished",
+			"how far along", "check on a job", "stop the job", "abort", "job id", "poll", "earlier", "taking long",
+		},
 		Inputs:   tools.Inputs{None: true},
 		Returns:  tools.ReturnsData,
 		Examples: []tools.Example{{Prompt: "Is the video done yet?", Options: `{"id":"job-1"}`}},

@@ -29,6 +29,7 @@ func newIndex(c *Catalog) *index {
 		x.hits, documents = append(x.hits, hit), append(documents, rank.Document{
 			Group: tool.Name, Name: name, Title: tool.Title, Summary: tool.Summary, Keywords: tool.Keywords, Details: detailsOf(tool),
 			Takes: tool.Inputs.Accept, OnText: tool.Family == tools.Text, Chains: strings.HasSuffix(tool.Name, "pipeline"),
+			Makes: tool.Writes() && !tool.MayWrite,
 		})
 	}
 	for _, tool := range c.Tools() {

@@ -42,8 +42,10 @@ func documentToMarkdown() tools.Tool {
 		Summary: "Reads Word, PowerPoint, Excel, PDF, OpenDocument, EPUB, HTML, CSV or text as Markdown, with tables, notes and comments.",
 		Family:  tools.Files,
 		Keywords: []string{
-			"read word document", "read docx", "docx to text", "word to markdown", "read powerpoint", "slides", "presentation", "speaker notes", "read excel",
-			"spreadsheet to table", "csv to markdown", "ebook", "libreoffice", "what does this document say", "summarise", "summarize", "extract text", "comments",
+			"read word document", "read docx", "docx to text", "word to markdown", "read powerpoint", "slides", "presentation", "speaker notes",
+			"read excel", "spreadsheet to table", "csv to markdown", "ebook", "libreoffice", "what does this document say", "summarise",
+			"summarize", "extract text", "comments", "word to text", "open a word file", "what is on the slides", "pptx to markdown",
+			"epub to text", "rtf", "tracked changes", "go through a document", "plain text",
 		},
 		Inputs:   tools.Inputs{Accept: accept},
 		Returns:  tools.ReturnsText,

@@ -33,8 +33,10 @@ func spreadsheetInspector() tools.Tool {
 		Summary: "Describes a workbook or CSV file of any length: sheets, columns, types, statistics, formulas and sample rows.",
 		Family:  tools.Files,
 		Keywords: []string{
-			"excel", "xlsx", "csv", "tsv", "ods", "workbook", "what is in this spreadsheet", "list sheets", "column names", "headers", "count rows", "how many rows",
-			"sum of a column", "average", "statistics", "profile data", "analyse", "analyze", "schema", "missing values", "unique values", "formulas",
+			"excel", "xlsx", "csv", "tsv", "ods", "workbook", "what is in this spreadsheet", "list sheets", "column names", "headers", "count rows",
+			"how many rows", "sum of a column", "average", "statistics", "profile data", "analyse", "analyze", "schema", "missing values",
+			"unique values", "formulas", "what columns", "tabs", "overview of the data", "dataset", "data types", "empty cells", "min and max",
+			"structure", "peek", "preview rows", "total", "describe a csv",
 		},
 		Inputs:   tools.Inputs{Accept: sheetExtensions()},
 		Returns:  tools.ReturnsData,

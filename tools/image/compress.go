@@ -17,10 +17,14 @@ type compressOptions struct {
 
 func imageCompressor() tools.Tool {
 	tool := editor(tools.Tool{
-		Name:     "image-compressor",
-		Title:    "Image compressor",
-		Summary:  "Makes an image file smaller, by quality or to fit a size in KB or MB.",
-		Keywords: []string{"compress image", "shrink photo", "reduce picture file size", "optimise", "optimize", "too big to upload or email", "under kb", "smaller jpg", "smaller png", "screenshot"},
+		Name:    "image-compressor",
+		Title:   "Image compressor",
+		Summary: "Makes an image file smaller, by quality or to fit a size in KB or MB.",
+		Keywords: []string{
+			"compress image", "shrink photo", "reduce picture file size", "optimise", "optimize", "too big to upload or email", "under kb",
+			"smaller jpg", "smaller png", "screenshot", "lower quality", "keep the dimensions", "website loads slowly", "for the web", "tinypng",
+			"optimise png",
+		},
 		Examples: []tools.Example{{Prompt: "Get this photo under 300 KB.", Inputs: []string{"photo.jpg"}, Options: `{"target":"300kb"}`}},
 		Run:      tools.Func(compress),
 	})

@@ -23,10 +23,14 @@ type convertOptions struct {
 
 func imageConverter() tools.Tool {
 	return editor(tools.Tool{
-		Name:     "image-converter",
-		Title:    "Image converter",
-		Summary:  "Converts a JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or TIFF image to JPEG, PNG, WebP or AVIF.",
-		Keywords: []string{"convert image", "change photo format", "picture", "save as jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "iphone photo", "tiff", "bmp", "cannot open image"},
+		Name:    "image-converter",
+		Title:   "Image converter",
+		Summary: "Converts a JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or TIFF image to JPEG, PNG, WebP or AVIF.",
+		Keywords: []string{
+			"convert image", "change photo format", "picture", "save as jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "iphone photo", "tiff",
+			"bmp", "cannot open image", "will not open", "unsupported format", "different format", "heic to jpeg", "only accepts jpg", "image type",
+			"compatible",
+		},
 		Aliases: slices.Concat(
 			aliases("to", "jpeg", "png-to-jpg", "webp-to-jpg", "avif-to-jpg", "bmp-to-jpg", "heic-to-jpg"),
 			aliases("to", "png", "jpg-to-png", "webp-to-png", "avif-to-png", "gif-to-png", "heic-to-png"),

@@ -22,11 +22,15 @@ type diffOptions struct {
 
 func imageDiff() tools.Tool {
 	return tools.Tool{
-		Name:     "image-diff",
-		Title:    "Image diff",
-		Summary:  "Compares two images, reports where they differ, and draws the changes in red.",
-		Family:   tools.Image,
-		Keywords: []string{"compare images", "two screenshots", "what changed", "spot the difference", "visual regression", "before and after", "pixel diff", "same picture", "identical photos"},
+		Name:    "image-diff",
+		Title:   "Image diff",
+		Summary: "Compares two images, reports where they differ, and draws the changes in red.",
+		Family:  tools.Image,
+		Keywords: []string{
+			"compare images", "two screenshots", "what changed", "spot the difference", "visual regression", "before and after", "pixel diff",
+			"same picture", "identical photos", "any different", "are they the same", "highlight differences", "two pictures",
+			"mockup and screenshot", "baseline", "match",
+		},
 		Inputs:   tools.Inputs{Accept: picture.Extensions(), Min: 2, Max: 2},
 		Returns:  tools.ReturnsFile,
 		Makes:    []string{"png"},

@@ -23,10 +23,14 @@ type resizeOptions struct {
 
 func imageResizer() tools.Tool {
 	return editor(tools.Tool{
-		Name:     "image-resizer",
-		Title:    "Image resizer",
-		Summary:  "Resizes an image to a width, a height, a percentage or a file size.",
-		Keywords: []string{"resize image", "scale photo", "picture dimensions", "pixels wide", "thumbnail", "downscale", "enlarge", "half size", "avatar", "passport photo", "signature", "exam form"},
+		Name:    "image-resizer",
+		Title:   "Image resizer",
+		Summary: "Resizes an image to a width, a height, a percentage or a file size.",
+		Keywords: []string{
+			"resize image", "scale photo", "picture dimensions", "pixels wide", "thumbnail", "downscale", "enlarge", "half size", "avatar",
+			"passport photo", "signature", "exam form", "bigger", "longest side", "percent", "fit within", "exact size", "change the size", "1080p",
+			"max width", "new dimensions", "change resolution", "scale down",
+		},
 		Aliases: slices.Concat(
 			aliases("target", "20kb", "compress-image-to-20kb", "signature-resizer"),
 			aliases("target", "50kb", "compress-image-to-50kb", "image-size-20kb-to-50kb", "exam-photo-signature-resizer"),

@@ -14,10 +14,13 @@ type rotateOptions struct {
 
 func rotateImage() tools.Tool {
 	return editor(tools.Tool{
-		Name:     "rotate-image",
-		Title:    "Rotate image",
-		Summary:  "Turns an image by quarter turns, or mirrors it.",
-		Keywords: []string{"rotate photo", "turn picture", "flip image", "mirror", "sideways", "upside down", "clockwise", "anticlockwise", "orientation", "90 degrees"},
+		Name:    "rotate-image",
+		Title:   "Rotate image",
+		Summary: "Turns an image by quarter turns, or mirrors it.",
+		Keywords: []string{
+			"rotate photo", "turn picture", "flip image", "mirror", "sideways", "upside down", "clockwise", "anticlockwise", "orientation",
+			"90 degrees", "flip horizontally", "flip vertically", "180", "straighten", "selfie is mirrored",
+		},
 		Examples: []tools.Example{{Prompt: "This scan is upside down.", Inputs: []string{"scan.png"}, Options: `{"by":180}`}},
 		Run:      tools.Func(rotate),
 	})

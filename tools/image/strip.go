@@ -16,11 +16,15 @@ type stripOptions struct {
 
 func exifRemover() tools.Tool {
 	return tools.Tool{
-		Name:     "exif-remover",
-		Title:    "EXIF remover",
-		Summary:  "Removes GPS location, camera details and other metadata from a JPEG, PNG or WebP without touching its pixels.",
-		Family:   tools.Image,
-		Keywords: []string{"remove exif", "strip metadata", "photo location", "gps", "geotag", "privacy", "anonymise picture", "scrub", "camera serial number", "xmp", "before sharing"},
+		Name:    "exif-remover",
+		Title:   "EXIF remover",
+		Summary: "Removes GPS location, camera details and other metadata from a JPEG, PNG or WebP without touching its pixels.",
+		Family:  tools.Image,
+		Keywords: []string{
+			"remove exif", "strip metadata", "photo location", "gps", "geotag", "privacy", "anonymise picture", "scrub", "camera serial number",
+			"xmp", "before sharing", "hide where a photo was taken", "do not reveal where I live", "remove location", "hidden data",
+			"personal information in a photo", "before posting online", "camera info", "home address",
+		},
 		Inputs:   tools.Inputs{Accept: []string{"jpg", "jpeg", "jfif", "png", "webp"}},
 		Returns:  tools.ReturnsFile,
 		Makes:    []string{"jpg", "jpeg", "jfif", "png", "webp"},

@@ -26,11 +26,15 @@ type checksumOptions struct {
 
 func checksumCalculator() tools.Tool {
 	return tools.Tool{
-		Name:     "checksum-calculator",
-		Title:    "Checksum calculator",
-		Summary:  "Computes a file's MD5, SHA or CRC32 checksums, and compares them with an expected one.",
-		Family:   tools.Files,
-		Keywords: []string{"hash of a file", "sha256sum", "md5sum", "verify download", "integrity", "fingerprint", "digest", "corrupted", "same file"},
+		Name:    "checksum-calculator",
+		Title:   "Checksum calculator",
+		Summary: "Computes a file's MD5, SHA or CRC32 checksums, and compares them with an expected one.",
+		Family:  tools.Files,
+		Keywords: []string{
+			"hash of a file", "sha256sum", "md5sum", "verify download", "integrity", "fingerprint", "digest", "corrupted", "same file",
+			"sha256 of a file", "md5 of a file", "sha1", "sha512", "crc32", "iso", "installer", "exe", "dmg", "download intact", "published hash",
+			"identical files", "byte for byte",
+		},
 		Returns:  tools.ReturnsData,
 		Light:    true,
 		Examples: []tools.Example{{Prompt: "What is the SHA-512 of this download?", Inputs: []string{"installer.iso"}, Options: `{"algorithms":["SHA-512"]}`}},

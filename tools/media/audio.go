@@ -15,10 +15,13 @@ type extractOptions struct {
 
 func videoToMP3() tools.Tool {
 	return tools.Tool{
-		Name:     "video-to-mp3",
-		Title:    "Video to MP3",
-		Summary:  "Saves a video's sound as MP3, M4A, Ogg, WAV or FLAC.",
-		Keywords: []string{"extract audio from video", "soundtrack", "rip", "audio only", "just the sound", "music", "podcast", "lecture", "listen"},
+		Name:    "video-to-mp3",
+		Title:   "Video to MP3",
+		Summary: "Saves a video's sound as MP3, M4A, Ogg, WAV or FLAC.",
+		Keywords: []string{
+			"extract audio from video", "soundtrack", "rip", "audio only", "just the sound", "music", "podcast", "lecture", "listen", "audio track",
+			"audio from a video", "sound out of a clip", "only the audio", "save the song",
+		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    soundTypes(),
 		Aliases:  aliases("mp4-to-mp3", ""),
@@ -34,10 +37,13 @@ type audioOptions struct {
 
 func audioConverter() tools.Tool {
 	return tools.Tool{
-		Name:     "audio-converter",
-		Title:    "Audio converter",
-		Summary:  "Converts sound to MP3, M4A, WAV, Ogg or FLAC, or to a lower bit rate.",
-		Keywords: []string{"change audio format", "compress audio", "smaller", "voice memo", "recording", "song", "music", "bitrate", "opus", "aac", "wma", "aiff"},
+		Name:    "audio-converter",
+		Title:   "Audio converter",
+		Summary: "Converts sound to MP3, M4A, WAV, Ogg or FLAC, or to a lower bit rate.",
+		Keywords: []string{
+			"change audio format", "compress audio", "smaller", "voice memo", "recording", "song", "music", "bitrate", "opus", "aac", "wma", "aiff",
+			"kbps", "mono", "sound file format", "lossless", "car stereo", "audio file too big",
+		},
 		Inputs:   tools.Inputs{Accept: append(audioTypes(), videoTypes()...)},
 		Makes:    soundTypes(),
 		Aliases:  append(aliases("m4a-to-mp3 wav-to-mp3 flac-to-mp3 ogg-to-mp3", `{"to":"mp3"}`), aliases("mp3-to-wav", `{"to":"wav"}`)...),

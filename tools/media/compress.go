@@ -23,10 +23,13 @@ func videoCompressor() tools.Tool {
 		sized = append(sized, aliases("compress-video-to-"+size, `{"target":"`+size+`"}`)...)
 	}
 	return tools.Tool{
-		Name:     "video-compressor",
-		Title:    "Video compressor",
-		Summary:  "Makes a video smaller, to a quality or to a size. The result is never bigger than the input.",
-		Keywords: []string{"shrink", "reduce size", "too big", "email", "discord", "whatsapp", "upload limit", "lower resolution", "resize video", "720p", "movie", "clip", "mp4"},
+		Name:    "video-compressor",
+		Title:   "Video compressor",
+		Summary: "Makes a video smaller, to a quality or to a size. The result is never bigger than the input.",
+		Keywords: []string{
+			"shrink", "reduce size", "too big", "email", "discord", "whatsapp", "upload limit", "lower resolution", "resize video", "720p", "movie",
+			"clip", "mp4", "slack", "1080p", "4k", "downscale", "lower bitrate",
+		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    videoTypes(),
 		Aliases:  sized,

@@ -35,10 +35,14 @@ type sheetOptions struct {
 
 func videoContactSheet() tools.Tool {
 	return tools.Tool{
-		Name:     "video-contact-sheet",
-		Title:    "Video contact sheet",
-		Summary:  "Lays evenly spaced frames of a video out in one picture, to see what is in it.",
-		Keywords: []string{"thumbnails", "storyboard", "grid", "screenshot from video", "still", "grab a frame", "what happens in this video", "watch", "overview", "preview"},
+		Name:    "video-contact-sheet",
+		Title:   "Video contact sheet",
+		Summary: "Lays evenly spaced frames of a video out in one picture, to see what is in it.",
+		Keywords: []string{
+			"thumbnails", "storyboard", "grid", "screenshot from video", "still", "grab a frame", "what happens in this video", "watch", "overview",
+			"preview", "show frames", "stills", "snapshots", "key frames", "montage", "filmstrip", "at a glance", "skim", "without watching",
+			"scenes", "what is in this video", "thumbnails of a video",
+		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"jpg", "png"},
 		Examples: []tools.Example{{Prompt: "Show me what happens in this clip", Inputs: []string{"clip.mp4"}, Options: `{"frames":9,"columns":3}`}},

@@ -15,10 +15,14 @@ func convertTypes() []string { return []string{"mp4", "webm", "mov", "mkv", "mp3
 
 func videoConverter() tools.Tool {
 	return tools.Tool{
-		Name:     "video-converter",
-		Title:    "Video converter",
-		Summary:  "Converts a video to MP4, WebM, MOV or MKV, without re-encoding where the streams already fit.",
-		Keywords: []string{"change video format", "transcode", "remux", "movie", "clip", "h264", "hevc", "will not play", "playable", "avi", "wmv", "flv", "hdr to sdr"},
+		Name:    "video-converter",
+		Title:   "Video converter",
+		Summary: "Converts a video to MP4, WebM, MOV or MKV, without re-encoding where the streams already fit.",
+		Keywords: []string{
+			"change video format", "transcode", "remux", "movie", "clip", "h264", "hevc", "will not play", "playable", "avi", "wmv", "flv",
+			"hdr to sdr", "cannot play", "will not open", "unsupported format", "tv", "quicktime", "compatible", "container",
+			"editor will not import", "h265",
+		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    convertTypes(),
 		Aliases:  append(aliases("mov-to-mp4 mkv-to-mp4 avi-to-mp4 webm-to-mp4", `{"to":"mp4"}`), aliases("mp4-to-webm", `{"to":"webm"}`)...),

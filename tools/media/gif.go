@@ -20,7 +20,7 @@ func videoToGIF() tools.Tool {
 		Name:     "video-to-gif",
 		Title:    "Video to GIF",
 		Summary:  "Makes an animated GIF from a part of a video: five seconds, unless an end is given.",
-		Keywords: []string{"animation", "animated", "looping", "meme", "reaction", "screen recording", "readme demo", "clip"},
+		Keywords: []string{"animation", "animated", "looping", "meme", "reaction", "screen recording", "readme demo", "clip", "gif", "loop"},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"gif"},
 		Aliases:  aliases("mp4-to-gif mov-to-gif", ""),

@@ -4,10 +4,13 @@ import "github.com/glovebox-mcp/glovebox/tools"
 
 func muteVideo() tools.Tool {
 	return tools.Tool{
-		Name:     "mute-video",
-		Title:    "Mute video",
-		Summary:  "Removes a video's sound, leaving its pictures as they are.",
-		Keywords: []string{"remove audio from video", "silence", "silent", "no sound", "strip audio track", "without sound", "background noise", "clip"},
+		Name:    "mute-video",
+		Title:   "Mute video",
+		Summary: "Removes a video's sound, leaving its pictures as they are.",
+		Keywords: []string{
+			"remove audio from video", "silence", "silent", "no sound", "strip audio track", "without sound", "background noise", "clip",
+			"no one hears", "talking", "wind noise", "remove the music", "video only",
+		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"mp4", "mov", "mkv", "webm"},
 		Examples: []tools.Example{{Prompt: "Take the sound off this clip", Inputs: []string{"clip.mp4"}}},

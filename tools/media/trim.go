@@ -15,10 +15,14 @@ type trimOptions struct {
 
 func trimVideo() tools.Tool {
 	return tools.Tool{
-		Name:     "trim-video",
-		Title:    "Trim video or audio",
-		Summary:  "Cuts a part out of a video or a sound file.",
-		Keywords: []string{"cut", "clip", "shorten", "excerpt", "segment", "first seconds", "minutes", "remove the intro", "chop", "audio", "song", "mp3", "recording", "ringtone"},
+		Name:    "trim-video",
+		Title:   "Trim video or audio",
+		Summary: "Cuts a part out of a video or a sound file.",
+		Keywords: []string{
+			"cut", "clip", "shorten", "excerpt", "segment", "first seconds", "minutes", "remove the intro", "chop", "audio", "song", "mp3",
+			"recording", "ringtone", "keep only a part", "from start time to end time", "last seconds", "first minutes", "cut off the end",
+			"beginning", "outro", "section", "portion", "highlight", "dead air",
+		},
 		Inputs:   tools.Inputs{Accept: allTypes()},
 		Makes:    append(soundTypes(), "mp4", "mov", "mkv", "webm"),
 		Examples: []tools.Example{{Prompt: "Keep only 1:10 to 1:45", Inputs: []string{"match.mp4"}, Options: `{"start":"1:10","end":"1:45"}`}},

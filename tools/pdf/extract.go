@@ -26,11 +26,14 @@ type extractOptions struct {
 
 func extractImages() tools.Tool {
 	return tools.Tool{
-		Name:     "extract-images-from-pdf",
-		Title:    "Extract images from PDF",
-		Summary:  "Saves the pictures inside a PDF at their own resolution: JPEG as it is stored, and the rest as PNG.",
-		Family:   tools.PDF,
-		Keywords: []string{"get photos out of a pdf", "save pictures", "embedded images", "pull out figures", "logo from pdf", "original photos", "pdfimages"},
+		Name:    "extract-images-from-pdf",
+		Title:   "Extract images from PDF",
+		Summary: "Saves the pictures inside a PDF at their own resolution: JPEG as it is stored, and the rest as PNG.",
+		Family:  tools.PDF,
+		Keywords: []string{
+			"get photos out of a pdf", "save pictures", "embedded images", "pull out figures", "logo from pdf", "original photos", "pdfimages",
+			"pictures out of a pdf", "images in a pdf", "charts", "diagrams", "graphics", "illustrations",
+		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFiles,
 		Makes:    []string{"jpg", "png"},

@@ -15,15 +15,19 @@ type fillOptions struct {
 
 func fillPDFForm() tools.Tool {
 	return tools.Tool{
-		Name:     "fill-pdf-form",
-		Title:    "Fill PDF form",
-		Summary:  "Fills in the fields of a PDF form, and can flatten it.",
-		Family:   tools.PDF,
-		Keywords: []string{"fill in", "fill out", "complete form", "application", "tick checkbox", "enter values", "flatten form", "acroform", "tax form"},
-		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
-		Returns:  tools.ReturnsFile,
-		Makes:    []string{"pdf"},
-		MayNeed:  []tools.Need{pdfdoc.Repair(), pdffont.SystemFonts()},
+		Name:    "fill-pdf-form",
+		Title:   "Fill PDF form",
+		Summary: "Fills in the fields of a PDF form, and can flatten it.",
+		Family:  tools.PDF,
+		Keywords: []string{
+			"fill in", "fill out", "complete form", "application", "tick checkbox", "enter values", "flatten form", "acroform", "tax form",
+			"put my details in a form", "name and address", "set field values", "type into a form", "autofill", "w-9", "questionnaire",
+			"check the box",
+		},
+		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
+		Returns: tools.ReturnsFile,
+		Makes:   []string{"pdf"},
+		MayNeed: []tools.Need{pdfdoc.Repair(), pdffont.SystemFonts()},
 		Examples: []tools.Example{{
 			Prompt: "Put my name on this form and tick the consent box.", Inputs: []string{"application.pdf"},
 			Options: `{"values":{"Name":"Ann Lee","Consent":true}}`,

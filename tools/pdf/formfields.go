@@ -12,11 +12,15 @@ type formFieldsOptions struct {
 
 func pdfFormFields() tools.Tool {
 	return tools.Tool{
-		Name:     "pdf-form-fields",
-		Title:    "PDF form fields",
-		Summary:  "Lists the fields of a PDF form, with their types, values and choices.",
-		Family:   tools.PDF,
-		Keywords: []string{"list fields", "field names", "read form values", "form answers", "what does this form ask", "fillable", "acroform", "extract form data"},
+		Name:    "pdf-form-fields",
+		Title:   "PDF form fields",
+		Summary: "Lists the fields of a PDF form, with their types, values and choices.",
+		Family:  tools.PDF,
+		Keywords: []string{
+			"list fields", "field names", "read form values", "form answers", "what does this form ask", "fillable", "acroform",
+			"extract form data", "which fields", "what fields", "which boxes can be filled", "what needs filling in", "is it fillable", "inputs",
+			"checkboxes", "dropdown options", "what was entered", "show fields", "inspect form",
+		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsData,
 		Light:    true,

@@ -30,15 +30,18 @@ func (o *numberOptions) Validate() error { return checkStamp("format", o.Format)
 
 func addPageNumbers() tools.Tool {
 	return tools.Tool{
-		Name:     "add-page-numbers-to-pdf",
-		Title:    "Add page numbers to PDF",
-		Summary:  "Prints page numbers on a PDF, such as 3 or Page 3 of 12, at any edge or corner.",
-		Family:   tools.PDF,
-		Keywords: []string{"number the pages", "page numbering", "paginate", "pagination", "footer", "header", "page x of y", "folio", "bates"},
-		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
-		Returns:  tools.ReturnsFile,
-		Makes:    []string{"pdf"},
-		MayNeed:  []tools.Need{pdfdoc.Repair(), pdffont.SystemFonts()},
+		Name:    "add-page-numbers-to-pdf",
+		Title:   "Add page numbers to PDF",
+		Summary: "Prints page numbers on a PDF, such as 3 or Page 3 of 12, at any edge or corner.",
+		Family:  tools.PDF,
+		Keywords: []string{
+			"number the pages", "page numbering", "paginate", "pagination", "footer", "header", "page x of y", "folio", "bates",
+			"numbers at the bottom of each page", "numbered pages", "bottom right corner", "start numbering at",
+		},
+		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
+		Returns: tools.ReturnsFile,
+		Makes:   []string{"pdf"},
+		MayNeed: []tools.Need{pdfdoc.Repair(), pdffont.SystemFonts()},
 		Examples: []tools.Example{{
 			Prompt: "Number the pages at the bottom right, but not the cover.", Inputs: []string{"thesis.pdf"},
 			Options: `{"format":"Page {n} of {total}","position":"br","skipFirst":true}`,

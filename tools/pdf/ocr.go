@@ -25,8 +25,9 @@ func ocrPDF() tools.Tool {
 		Summary: "Makes a scanned PDF searchable by adding invisible text. The pages look the same.",
 		Family:  tools.PDF,
 		Keywords: []string{
-			"searchable pdf", "make scan searchable", "recognise text", "recognize text", "text layer", "scanned document",
-			"cannot select text", "selectable", "optical character recognition", "ocrmypdf", "tesseract",
+			"searchable pdf", "make scan searchable", "recognise text", "recognize text", "text layer", "scanned document", "cannot select text",
+			"selectable", "optical character recognition", "ocrmypdf", "tesseract", "ctrl f does not work", "cannot search", "cannot highlight",
+			"cannot copy text from a scan", "image-only pdf", "just pictures of text",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

@@ -37,7 +37,9 @@ func organizePDF() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"organise", "rearrange pages", "reorder pages", "move a page", "swap pages", "reverse order", "rotate pdf pages", "turn", "upside down",
-			"sideways", "delete pages", "remove a page", "drop blank page", "keep only some pages", "duplicate a page",
+			"sideways", "delete pages", "remove a page", "drop blank page", "keep only some pages", "duplicate a page", "wrong order",
+			"out of order", "scanned upside down", "page to the front", "last page", "take out a page", "shuffle pages", "sort pages",
+			"rotate a page",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

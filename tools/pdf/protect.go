@@ -56,7 +56,8 @@ func protectPDF() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"password protect", "add a password", "lock pdf", "encrypt pdf", "secure", "change password", "restrict", "permissions",
-			"prevent printing", "prevent copying", "read-only",
+			"prevent printing", "prevent copying", "read-only", "nobody can open", "stop others opening", "only with a code",
+			"needs a password to open", "disable printing", "prevent editing", "block copying", "private", "aes",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

@@ -13,8 +13,9 @@ func redactPDF() tools.Tool {
 		Summary: "Removes words, patterns or personal data from a PDF for good, and checks that they are gone.",
 		Family:  tools.PDF,
 		Keywords: []string{
-			"black out", "censor", "hide names", "remove sensitive information", "anonymise", "anonymize", "sanitize", "personal data",
-			"pii", "gdpr", "confidential", "mask email phone card number", "social security number", "erase text",
+			"black out", "censor", "hide names", "remove sensitive information", "anonymise", "anonymize", "sanitize", "personal data", "pii",
+			"gdpr", "confidential", "mask email phone card number", "social security number", "erase text", "ssn", "account numbers", "black bars",
+			"permanently remove", "private details", "names and addresses", "salary", "remove every mention", "remove a name", "court filing",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

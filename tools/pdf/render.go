@@ -30,8 +30,9 @@ func pdfToJPG() tools.Tool {
 		Summary: "Draws the pages of a PDF as JPEG or PNG pictures.",
 		Family:  tools.PDF,
 		Keywords: []string{
-			"pdf to image", "pdf to picture", "pdf to jpeg", "render page", "rasterise", "rasterize", "screenshot of page",
-			"thumbnail", "look at page", "see page", "slides as images", "pdftoppm",
+			"pdf to image", "pdf to picture", "pdf to jpeg", "render page", "rasterise", "rasterize", "screenshot of page", "thumbnail",
+			"look at page", "see page", "slides as images", "pdftoppm", "each page as an image", "page as a picture", "page as png",
+			"preview of the first page", "cover image", "dpi", "export pages",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFiles,

@@ -26,8 +26,9 @@ func splitPDF() tools.Tool {
 		Summary: "Splits a PDF into single pages, page ranges, equal parts, or parts below a size.",
 		Family:  tools.PDF,
 		Keywords: []string{
-			"separate pages", "extract pages", "pull out a page", "break up", "divide", "cut pdf", "burst", "one file per page",
-			"chapters", "page range", "parts for email", "save one page", "pdfseparate",
+			"separate pages", "extract pages", "pull out a page", "break up", "divide", "cut pdf", "burst", "one file per page", "chapters",
+			"page range", "parts for email", "save one page", "pdfseparate", "chop", "chunks of pages", "only need some pages",
+			"just the first page", "each page its own file", "in half", "two parts", "every n pages", "sections",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFiles,

@@ -24,8 +24,9 @@ func pdfToText() tools.Tool {
 		Summary: "Reads a PDF as plain text or Markdown, column by column, with OCR for scanned pages on request.",
 		Family:  tools.PDF,
 		Keywords: []string{
-			"read pdf", "extract text from pdf", "pdf to txt", "pdf to markdown", "copy text", "what does this pdf say",
-			"summarise pdf", "summarize", "search pdf", "pdftotext", "table from pdf", "scanned text",
+			"read pdf", "extract text from pdf", "pdf to txt", "pdf to markdown", "copy text", "what does this pdf say", "summarise pdf",
+			"summarize", "search pdf", "pdftotext", "table from pdf", "scanned text", "get the words out of a pdf", "pdf contents", "dump text",
+			"what is written in a pdf", "look through a paper", "question about a pdf", "plain text", "quote",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsText,

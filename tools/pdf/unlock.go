@@ -17,7 +17,8 @@ func unlockPDF() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"remove password", "decrypt pdf", "unprotect", "unsecure", "remove restrictions", "locked pdf", "cannot print", "cannot copy",
-			"open without password", "bank statement",
+			"open without password", "know the password", "keeps asking for a password", "stop typing the password", "password prompt",
+			"unencrypted copy", "lift restrictions", "password-protected pdf", "password is", "open copy",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

@@ -60,11 +60,15 @@ func (s slant) radians(sheet point) float64 {
 
 func watermarkPDF() tools.Tool {
 	return tools.Tool{
-		Name:     "watermark-pdf",
-		Title:    "Watermark PDF",
-		Summary:  "Stamps a line of text, such as DRAFT, across the pages of a PDF.",
-		Family:   tools.PDF,
-		Keywords: []string{"stamp", "mark as draft", "confidential", "copy", "sample", "paid", "overlay text", "add text to every page", "diagonal text", "label"},
+		Name:    "watermark-pdf",
+		Title:   "Watermark PDF",
+		Summary: "Stamps a line of text, such as DRAFT, across the pages of a PDF.",
+		Family:  tools.PDF,
+		Keywords: []string{
+			"stamp", "mark as draft", "confidential", "copy", "sample", "paid", "overlay text", "add text to every page", "diagonal text", "label",
+			"faint text behind", "translucent", "semi-transparent", "background text", "across each page", "do not distribute", "do not copy",
+			"company name", "brand", "approved", "void", "diagonally",
+		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,
 		Makes:    []string{"pdf"},

@@ -31,11 +31,16 @@ type options struct {
 // Tool declares find-files. The runner answers it with [Search].
 func Tool() tools.Tool {
 	return tools.Tool{
-		Name:     Name,
-		Title:    "Find files",
-		Summary:  "Lists and searches the allowed folders by name, pattern, kind and date, newest first. With no arguments it names those folders.",
-		Family:   tools.Files,
-		Keywords: []string{"search for a file", "list folder", "directory", "where is", "locate", "recent downloads", "path", "allowed folders", "latest", "browse"},
+		Name:    Name,
+		Title:   "Find files",
+		Summary: "Lists and searches the allowed folders by name, pattern, kind and date, newest first. With no arguments it names those folders.",
+		Family:  tools.Files,
+		Keywords: []string{
+			"search for a file", "list folder", "directory", "where is", "locate", "recent downloads", "path", "allowed folders", "latest",
+			"browse", "where did I save", "cannot find", "files named", "called", "show my files", "desktop", "downloads folder", "in my downloads",
+			"documents folder", "modified today", "last week", "newest", "most recent", "list all pdfs", "glob", "ls", "look for", "somewhere",
+			"on my computer", "which folders can you access",
+		},
 		Inputs:   tools.Inputs{Max: 50, Folders: true},
 		Returns:  tools.ReturnsData,
 		Light:    true,

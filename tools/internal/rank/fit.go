@@ -3,17 +3,18 @@ package rank
 import "slices"
 
 // The factors by which a tool's fit to the request changes its score.
-var (
-	wholeName   = 0.35
+const (
+	wholeName   = 0.4
 	partOfAlias = 0.7
 	rightWay    = 1.25
 	wrongWay    = 0.7
 	noTarget    = 0.8
-	rightSense  = 1.15
+	rightSense  = 1.3
 	firstKind   = 1.25
 	laterKind   = 1.1
 	anyKind     = 1.05
 	noKind      = 1.0
+	notAnAnswer = 0.7
 	wrongKind   = 0.65
 )
 
@@ -66,7 +67,7 @@ func (e *entry) direction(query []token) float64 {
 	return wrongWay
 }
 
-// sense reads "to base64" as encoding, and "base64 to text" as decoding.
+// sense reads "to base64" and "base64 this" as encoding, and "base64 to text" as decoding.
 func (e *entry) sense(query []token) float64 {
 	verb := e.name[len(e.name)-1]
 	encodes, decodes := verb.has("#encode"), verb.has("#decode")
@@ -74,7 +75,7 @@ func (e *entry) sense(query []token) float64 {
 	if len(e.name) < 2 || encodes == decodes || subject < 0 || position(query, token{stem: "-", ideas: []string{"#encode", "#decode"}}) >= 0 {
 		return 1
 	}
-	isTarget := slices.ContainsFunc(query[max(subject-3, 0):subject], func(t token) bool { return slices.Contains([]string{"to", "into", "as", "in"}, t.word) })
+	isTarget := subject == 0 && !slices.ContainsFunc(query, func(t token) bool { return t.word == "to" || t.word == "into" }) || slices.ContainsFunc(query[max(subject-3, 0):subject], func(t token) bool { return slices.Contains([]string{"to", "into", "as", "in"}, t.word) })
 	if isTarget == encodes {
 		return rightSense
 	}
@@ -85,12 +86,12 @@ func (e *entry) sense(query []token) float64 {
 // If it names none, a tool that takes only some kinds is less likely than one for text.
 func (e *entry) kindFit(named []string) float64 {
 	switch {
-	case e.Takes == nil && !e.OnText:
-		return anyKind
 	case len(named) == 0 && e.OnText:
 		return 1
 	case len(named) == 0:
 		return noKind
+	case e.Takes == nil && !e.OnText:
+		return anyKind
 	case slices.Contains(e.kinds, named[0]):
 		return firstKind
 	case slices.ContainsFunc(named, func(kind string) bool { return slices.Contains(e.kinds, kind) }):
@@ -99,12 +100,15 @@ func (e *entry) kindFit(named []string) float64 {
 	return wrongKind
 }
 
+func isKind(idea string) bool {
+	return slices.Contains([]string{"#pdf", "#image", "#video", "#audio", "#office", "#spreadsheet", "#zip"}, idea)
+}
+
 // kindsOf returns the ideas that name a kind of file, in order.
 func kindsOf(tokens []token) (kinds []string) {
 	for _, t := range tokens {
 		for _, idea := range t.ideas {
-			switch idea {
-			case "#pdf", "#image", "#video", "#audio", "#office", "#spreadsheet", "#zip":
+			if isKind(idea) {
 				kinds = append(kinds, idea)
 			}
 		}

@@ -22,26 +22,27 @@ type Document struct {
 	// Takes are the extensions of the files that it takes. OnText marks a tool for text instead.
 	Takes  []string
 	OnText bool
-	// Chains marks a tool that runs the others in turn.
-	Chains bool
+	// Chains marks a tool that runs the others in turn, and Makes one whose result is a file.
+	Chains, Makes bool
 }
 
 // The weight of a term in each field.
-var (
+const (
 	inName    = 1.0
 	inKeyword = 0.75
-	inPhrase  = 0.4
+	inPhrase  = 0.45
 	inSummary = 0.4
 	inDetails = 0.15
 )
 
 // What a synonym, two words in a row and the whole of a keyword's phrase count, against the word itself.
-var (
+const (
 	bySynonym = 0.85
-	byPair    = 0.4
+	byPair    = 0.45
 	byPhrase  = 0.3
 	steepness = 1.2
-	again     = 0.5
+	ofKind    = 0.6
+	again     = 0.6
 )
 
 type entry struct {
@@ -126,12 +127,15 @@ func (e *entry) add(weight float64, tokens []token) {
 func (x *Index) Scores(request string) []float64 {
 	request = request[:min(len(request), maxRequest)]
 	query := x.read(request)
-	clues, kinds := x.cluesOf(query), kindsOf(query)
+	clues, kinds, question := x.cluesOf(query), kindsOf(query), isQuestion(query)
 	scores := make([]float64, len(x.entries))
 	for i := range x.entries {
 		e := &x.entries[i]
 		if score := e.wordScore(clues); score > 0 {
 			scores[i] = (score + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds)
+			if question && e.Makes {
+				scores[i] *= notAnAnswer
+			}
 		}
 	}
 	if slices.ContainsFunc(query, func(t token) bool { return t.has("#chain") }) {
@@ -162,6 +166,9 @@ func (x *Index) cluesOf(query []token) (clues [][]clue) {
 				if term != t.stem {
 					worth *= bySynonym
 				}
+				if slices.ContainsFunc(t.ideas, isKind) {
+					worth *= ofKind
+				}
 				ways, used[term] = append(ways, clue{term, worth}), true
 			}
 		}
@@ -188,13 +195,14 @@ func (e *entry) wordScore(clues [][]clue) (score float64) {
 // phraseScore rewards the best keyword of which the request has every word, in any order.
 func (x *Index) phraseScore(e *entry, query []token) (best float64) {
 	for _, phrase := range e.phrases {
-		score := 0.0
+		score, last := 0.0, -1
 		for _, word := range phrase {
 			at := position(query, word)
-			if at < 0 {
+			if at < 0 || at == last {
 				score = 0
 				break
 			}
+			last = at
 			if query[at].stem == word.stem {
 				score += x.rarity[word.stem]
 			} else {

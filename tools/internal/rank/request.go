@@ -28,13 +28,13 @@ func newShapes() (shapes []shape) {
 		{`\bhttps?://\S+`, "url"},
 		{`\b[\w.+-]+@\w+\.[\w.]+`, "email address"},
 		{`(?i)\b[a-z]:\\\S*\\|(?:^|\s)[~.]?/\S*/`, " "},
-		{`(?i)[\w./-]*\w\.(tar)\.\w+|[\w./-]*\w\.(` + extensions + `)\b`, "$1$2 filename"},
+		{`(?i)[\w./-]*\w\.(tar)\.\w+|[\w./-]*\w\.(` + extensions + `)\b`, "$1$2"},
 		{`(?:[\d*][\d*/,-]* ){2,4}\*(?: [\w*/,-]+)?`, "cron"},
 		{`\S*(?:\\[dws][+*{]|\[\w-\w\S*\][+*{]|\(\?[:=!<])\S*`, "regex"},
-		{`\S*%[0-9A-F]{2}\S*`, "percent-encoded"},
-		{`\\u[[:xdigit:]]{4}`, " unicode escape "},
+		{`\S*%[0-9A-F]{2}\S*`, "url percent decode"},
+		{`\\u[[:xdigit:]]{4}`, " unicode escape decode "},
 		{`\bU\+[[:xdigit:]]{4,6}`, "code point"},
-		{`&#?\w{2,6};`, " html entities "},
+		{`&#?\w{2,6};`, " html entities decode "},
 		{`Ã.|â€`, " mojibake "},
 		{`#(?:[[:xdigit:]]{6}|[[:xdigit:]]{3})\b`, "hex color"},
 		{`\b\d+(?:\.\d+){3}/\d+|\s/\d\d\b`, " cidr"},
@@ -42,13 +42,15 @@ func newShapes() (shapes []shape) {
 		{`\bv?\d+\.\d+\.\d+\b`, "version"},
 		{`\b\d{4}-\d\d-\d\d\S*`, "date"},
 		{`\b1[3-9]\d{8}(?:\d{3})?\b`, "timestamp"},
-		{`\b[01]{8}(?: [01]{8})+\b`, "binary"},
+		{`\b[01]{8}(?: [01]{8})+\b`, "binary decode"},
 		{`\b0x[[:xdigit:]]+\b`, "hex number"},
 		{`\b[[:xdigit:]]{32,}\b`, "hex digest"},
-		{`[A-Za-z\d+/]{6,}==?(?:\s|$)`, "base64 "},
-		{`(?:^|\s)(?:[.-]{1,5} ){2,}[.-]+`, " morse"},
+		{`[A-Za-z\d+/]{6,}==?(?:\s|$)`, "base64 decode "},
+		{`(?:^|\s)(?:[.-]{1,5} ){2,}[.-]+`, " morse decode"},
 		{`\b[MDCLXVI]{5,}\b`, "roman"},
 		{`\b\w+\[\d+\]\.\w+|\$\.\w+`, "nested path"},
+		{`(?i)\b\d+ (in|to|into|as|from) (binary|hex|octal|decimal|base)`, "number $1 $2"},
+		{`</?[a-z][a-z\d]*>`, " html "},
 		{`(?i)\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},
 		{`(?i)\b(\d+) ?(kb|mb|gb)\b`, "$1$2 filesize"},
 		{`(?i)\b\d{2,} ?(?:x|×|by) ?\d{2,}\b|\b\d+ ?(?:px|pixels)\b`, "pixels"},
@@ -75,6 +77,14 @@ func (x *Index) read(request string) []token {
 	return x.tokens(asked)
 }
 
+// isQuestion reports whether a request asks about something, unlike "how do I" and "is there a way", which ask for it to be done.
+func isQuestion(query []token) bool {
+	if len(query) < 2 {
+		return false
+	}
+	return setOf("what which how does is are when who where was did has")[query[0].word] && !setOf("do can to would should there possible best")[query[1].word]
+}
+
 // correct returns the known word that an unknown one is a slip for. Short words are too easily one another.
 func (x *Index) correct(word string) string {
 	if t := x.tokens([]string{word})[0]; len(word) < 4 || len(word) > 24 || t.stem == "" || t.ideas != nil || x.rarity[t.stem] > 0 || strings.ContainsAny(word[:1], "0123456789") {
@@ -83,12 +93,20 @@ func (x *Index) correct(word string) string {
 	best, least := word, 2+len(word)/9
 	for _, known := range x.spellings {
 		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && (len(word) > 4 || len(known) > 4 || sameLetters(word, known)) {
-			if distance := nearest.Distance(word, known); distance < least {
+			if distance := nearest.Distance(word, known); distance < least || distance == least && best != word && sharedStart(word, known) > sharedStart(word, best) {
 				best, least = known, distance
 			}
 		}
 	}
 	return best
+}
+
+// sharedStart breaks ties between corrections: people mostly get the start of a word right.
+func sharedStart(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 func sameLetters(a, b string) bool {

@@ -23,10 +23,13 @@ func entropy() text.Utility {
 		ID:          "entropy",
 		Name:        "entropy",
 		Description: "Measures Shannon entropy, and the strength that the text would have as a randomly chosen password.",
-		Tags:        []string{"shannon", "password strength", "randomness", "crack time", "bits", "how strong is my password", "how random"},
-		Produces:    []text.Type{text.JSON, text.String},
-		Examples:    []text.Example{{Input: "abcd", OutputMatches: `"entropyPerCharacter": 2,`}},
-		Run:         text.Func(measureEntropy),
+		Tags: []string{
+			"shannon", "password strength", "randomness", "crack time", "bits", "how strong is my password", "how random", "is my password good",
+			"weak password", "secure enough", "rate a password", "guessable",
+		},
+		Produces: []text.Type{text.JSON, text.String},
+		Examples: []text.Example{{Input: "abcd", OutputMatches: `"entropyPerCharacter": 2,`}},
+		Run:      text.Func(measureEntropy),
 	}
 }
 

@@ -23,11 +23,14 @@ func contrast() text.Utility {
 		ID:          "color_contrast",
 		Name:        "color contrast",
 		Description: "Gives the WCAG contrast ratio of two colours, and the levels that it passes.",
-		Tags:        []string{"colour", "wcag", "accessibility", "a11y", "luminance", "legible", "text on background", "contrast ratio", "accessible"},
-		Aliases:     []string{"wcag contrast checker"},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "white on black", OutputMatches: `"ratio": 21,`}},
-		Run:         text.Func(measureContrast),
+		Tags: []string{
+			"colour", "wcag", "accessibility", "a11y", "luminance", "legible", "text on background", "contrast ratio", "accessible",
+			"readable on white", "grey on white", "foreground", "background", "aa", "aaa", "readable colours",
+		},
+		Aliases:  []string{"wcag contrast checker"},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "white on black", OutputMatches: `"ratio": 21,`}},
+		Run:      text.Func(measureContrast),
 	}
 }
 

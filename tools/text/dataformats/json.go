@@ -21,9 +21,12 @@ func jsonValidate() text.Utility {
 		ID:          "json_validate",
 		Name:        "json validate",
 		Description: "Checks JSON's syntax, and reports the reason, line and column of the first mistake.",
-		Tags:        []string{"json", "lint", "check", "syntax", "valid", "error", "why does it not parse", "syntax error", "broken json", "malformed"},
-		Aliases:     []string{"jsonlint"},
-		Produces:    []text.Type{text.JSON},
+		Tags: []string{
+			"json", "lint", "check", "syntax", "valid", "error", "why does it not parse", "syntax error", "broken json", "malformed",
+			"will not parse", "does not parse", "what is wrong with this json", "unexpected token", "fails", "parse error", "is it valid json",
+		},
+		Aliases:  []string{"jsonlint"},
+		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "[1,]", Output: `{
   "valid": false,
   "error": "trailing comma is not allowed in strict JSON",

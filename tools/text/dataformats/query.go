@@ -20,8 +20,8 @@ func jsonPath() text.Utility {
 		Name:        "jsonpath query",
 		Description: "Selects values from JSON with a JSONPath, which may have wildcards, slices and filters.",
 		Tags: []string{
-			"json", "path", "select", "filter", "extract", "search", "get",
-			"jq", "query json", "nested value", "pick a field", "pluck", "property",
+			"json", "path", "select", "filter", "extract", "search", "get", "jq", "query json", "nested value", "pick a field", "pluck", "property",
+			"value at a path", "nested path", "get a field from json", "every id in an array",
 		},
 		Aliases: []string{"jq"},
 		Examples: []text.Example{{

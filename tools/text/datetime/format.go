@@ -25,9 +25,12 @@ func dateFormat() text.Utility {
 		ID:          "date_format",
 		Name:        "date format",
 		Description: "Rewrites a date or timestamp by a Moment-style or strftime pattern, in any time zone.",
-		Tags:        []string{"reformat date", "moment", "time zone", "weekday", "locale", "day month year", "dd/mm/yyyy", "date pattern", "day of the week"},
-		Aliases:     []string{"strftime", "date +"},
-		Examples:    []text.Example{{Input: "2025-07-01", Params: `{"format":"dddd [the] Do"}`, Output: "Tuesday the 1st"}},
+		Tags: []string{
+			"reformat date", "moment", "time zone", "weekday", "locale", "day month year", "dd/mm/yyyy", "date pattern", "day of the week",
+			"change date format", "us date", "european date", "yyyy-mm-dd", "long date", "what day",
+		},
+		Aliases:  []string{"strftime", "date +"},
+		Examples: []text.Example{{Input: "2025-07-01", Params: `{"format":"dddd [the] Do"}`, Output: "Tuesday the 1st"}},
 		Run: text.Func(func(in string, p params) (string, error) {
 			zone, zoneErr := loadZone(p.Timezone)
 			l, localeErr := loadLocale(p.Locale)

@@ -82,9 +82,12 @@ func timestampConvert() text.Utility {
 		ID:          "timestamp_convert",
 		Name:        "timestamp convert",
 		Description: "Converts between Unix time, ISO 8601, mail, HTTP and SQL dates. It also reads Excel serials and .NET ticks.",
-		Tags:        []string{"epoch", "unix time", "date", "iso 8601", "time zone", "what date is", "epoch seconds", "milliseconds", "utc", "convert time zone"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "1000000000", Params: `{"to":"iso"}`, Output: "2001-09-09T01:46:40.000Z"}},
+		Tags: []string{
+			"epoch", "unix time", "date", "iso 8601", "time zone", "what date is", "epoch seconds", "milliseconds", "utc", "convert time zone",
+			"utc to local time", "est", "pst", "cet", "london", "new york", "tokyo", "timezone", "date to epoch", "human date",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "1000000000", Params: `{"to":"iso"}`, Output: "2001-09-09T01:46:40.000Z"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			zone, err := loadZone(p.Timezone)
 			if err != nil {

@@ -61,7 +61,7 @@ func base64Encode() text.Utility {
 		ID:          "base64_encode",
 		Name:        "base64_encode",
 		Description: "Writes text or bytes as standard, padded base64 on one line.",
-		Tags:        []string{"base64", "b64", "rfc 4648", "binary to text"},
+		Tags:        []string{"base64", "b64", "rfc 4648", "binary to text", "basic auth header"},
 		Aliases:     []string{"btoa"},
 		Accepts:     textOrBytes(),
 		Examples:    []text.Example{{Input: "foob", Output: "Zm9vYg=="}},

@@ -15,9 +15,12 @@ func escapeHTML() text.Utility {
 		ID:          "escape_html",
 		Name:        "escape HTML",
 		Description: "Escapes the five characters that mean something in HTML, so that text is safe in an element or a quoted attribute.",
-		Tags:        []string{"html", "escape", "xss", "entities", "special characters", "angle brackets", "ampersand", "display code safely in a page"},
-		Aliases:     []string{"htmlspecialchars", "html_entity_encode"},
-		Examples:    []text.Example{{Input: "<b>it's</b>", Output: "&lt;b&gt;it&#39;s&lt;/b&gt;"}},
+		Tags: []string{
+			"html", "escape", "xss", "entities", "special characters", "angle brackets", "ampersand", "display code safely in a page",
+			"safe to show on a web page", "html safe",
+		},
+		Aliases:  []string{"htmlspecialchars", "html_entity_encode"},
+		Examples: []text.Example{{Input: "<b>it's</b>", Output: "&lt;b&gt;it&#39;s&lt;/b&gt;"}},
 		Run: text.Plain(func(in string) string {
 			return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#39;").Replace(in)
 		}),

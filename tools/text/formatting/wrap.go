@@ -115,10 +115,13 @@ func unwrap() text.Utility {
 		ID:          "unwrap",
 		Name:        "unwrap / reflow",
 		Description: "Joins hard-wrapped lines so that each paragraph or list item is one line.",
-		Tags:        []string{"remove line breaks", "join lines", "pdf text", "email", "paragraphs", "hard-wrapped", "broken lines", "rejoin", "one paragraph"},
-		Aliases:     []string{"fmt", "join"},
-		Examples:    []text.Example{{Input: "To\nbuy:\n- rye\n  bread", Output: "To buy:\n- rye bread"}},
-		Run:         text.Func(unwrapText),
+		Tags: []string{
+			"remove line breaks", "join lines", "pdf text", "email", "paragraphs", "hard-wrapped", "broken lines", "rejoin", "one paragraph",
+			"line breaks in the middle of sentences", "copied from a pdf", "pasted text", "flowing paragraphs", "fix line breaks",
+		},
+		Aliases:  []string{"fmt", "join"},
+		Examples: []text.Example{{Input: "To\nbuy:\n- rye\n  bread", Output: "To buy:\n- rye bread"}},
+		Run:      text.Func(unwrapText),
 	}
 }
 

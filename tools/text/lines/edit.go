@@ -23,8 +23,8 @@ func affix() text.Utility {
 		Name:        "prefix / suffix lines",
 		Description: "Adds text to the start and the end of every line, and can join the lines into one list.",
 		Tags: []string{
-			"prepend", "append", "quote each line", "comment out", "sql in list",
-			"prefix", "suffix", "start of every line", "end of each line", "bullets", "wrap each line in quotes",
+			"prepend", "append", "quote each line", "comment out", "sql in list", "prefix", "suffix", "start of every line", "end of each line",
+			"bullets", "wrap each line in quotes", "quotes around each item", "comma after each line", "before each line", "surround",
 		},
 		Examples: []text.Example{{Input: "red\nblue\n", Params: `{"prefix":"'","suffix":"'","joinWith":", "}`, Output: "'red', 'blue'"}},
 		Run: text.Func(func(in string, p affixParams) (string, error) {

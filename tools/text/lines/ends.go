@@ -72,7 +72,7 @@ func head() text.Utility {
 		ID:          "head",
 		Name:        "head",
 		Description: "Keeps the first lines, words or characters of the text, or all but the last few.",
-		Tags:        []string{"first lines", "top", "beginning", "take", "limit", "drop last", "first", "top rows", "first n"},
+		Tags:        []string{"first lines", "top", "beginning", "take", "limit", "drop last", "first", "top rows", "first n", "first n lines"},
 		Aliases:     []string{"head -n"},
 		Examples:    []text.Example{{Input: "gold\nsilver\nbronze", Params: `{"count":2}`, Output: "gold\nsilver"}},
 		Run: text.Func(func(in string, p endParams) (string, error) {
@@ -97,7 +97,7 @@ func tail() text.Utility {
 		ID:          "tail",
 		Name:        "tail",
 		Description: "Keeps the last lines, words or characters of the text, or all but the first few.",
-		Tags:        []string{"last lines", "bottom", "end", "skip first", "drop header", "last", "last rows", "end of the log"},
+		Tags:        []string{"last lines", "bottom", "end", "skip first", "drop header", "last", "last rows", "end of the log", "last n lines"},
 		Aliases:     []string{"tail -n"},
 		Examples:    []text.Example{{Input: "name\nAda\nKen", Params: `{"count":-1}`, Output: "Ada\nKen"}},
 		Run: text.Func(func(in string, p endParams) (string, error) {

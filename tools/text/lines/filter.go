@@ -60,8 +60,9 @@ func grep() text.Utility {
 		Name:        "grep lines",
 		Description: "Keeps the lines that contain a text or match a regular expression, or those that do not, with optional context and line numbers.",
 		Tags: []string{
-			"filter lines", "search", "find", "matching lines", "exclude", "log",
-			"lines containing", "lines that mention", "keep lines", "remove lines matching",
+			"filter lines", "search", "find", "matching lines", "exclude", "log", "lines containing", "lines that mention", "keep lines",
+			"remove lines matching", "only lines with", "show lines", "lines with a word", "lines starting with", "error lines",
+			"drop lines that contain", "lines without",
 		},
 		Aliases:  []string{"grep"},
 		Examples: []text.Example{{Input: "ok\nERROR disk full\nok", Params: `{"pattern":"error","ignoreCase":true,"lineNumbers":true}`, Output: "2:ERROR disk full"}},

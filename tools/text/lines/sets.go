@@ -25,8 +25,9 @@ func setOperations() text.Utility {
 		Name:        "line set operations",
 		Description: "Compares two lists of lines and gives their union, intersection or difference, without repeats.",
 		Tags: []string{
-			"compare lists", "common lines", "missing", "subtract", "merge lists",
-			"in both lists", "two lists", "intersection", "union", "difference", "in one but not the other", "overlap",
+			"compare lists", "common lines", "missing", "subtract", "merge lists", "in both lists", "two lists", "intersection", "union",
+			"difference", "in one but not the other", "overlap", "list a but not list b", "in common", "appear in both", "only in the first list",
+			"missing from the other list",
 		},
 		Aliases:  []string{"comm"},
 		Examples: []text.Example{{Input: "tea\nmilk\nrice", Params: `{"other":"milk","operation":"difference"}`, Output: "tea\nrice"}},

@@ -35,8 +35,11 @@ func numberWords() text.Utility {
 		ID:          "number_words",
 		Name:        "number ↔ words",
 		Description: "Spells numbers, years and amounts of money in English, or reads such words back into digits.",
-		Tags:        []string{"spell out", "number to words", "words to number", "cheque", "amount in words", "write out a number", "in english"},
-		Examples:    []text.Example{{Input: "$12.50", Params: `{"style":"currency"}`, Output: "twelve dollars and fifty cents"}},
+		Tags: []string{
+			"spell out", "number to words", "words to number", "cheque", "amount in words", "write out a number", "in english", "in words",
+			"as words",
+		},
+		Examples: []text.Example{{Input: "$12.50", Params: `{"style":"currency"}`, Output: "twelve dollars and fifty cents"}},
 		Run: text.Func(func(in string, p wordsParams) (string, error) {
 			convert := p.spell
 			if p.Direction == "to-number" {

@@ -51,8 +51,11 @@ func truncate() text.Utility {
 		ID:          "truncate",
 		Name:        "truncate",
 		Description: "Shortens text to a maximum length, ending it with an ellipsis if anything was cut.",
-		Tags:        []string{"shorten", "ellipsis", "max length", "clip", "excerpt", "character limit", "cut off", "dots at the end", "tweet"},
-		Examples:    []text.Example{{Input: "lighthouse keeper", Params: `{"length":6}`, Output: "light…"}},
+		Tags: []string{
+			"shorten", "ellipsis", "max length", "clip", "excerpt", "character limit", "cut off", "dots at the end", "tweet", "cut to n characters",
+			"at most", "maximum characters", "limit length", "preview",
+		},
+		Examples: []text.Example{{Input: "lighthouse keeper", Params: `{"length":6}`, Output: "light…"}},
 		Run: text.Func(func(in string, p truncateParams) (string, error) {
 			if p.Length == 0 || js.Length(in) <= p.Length {
 				return in, nil

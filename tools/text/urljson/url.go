@@ -10,10 +10,13 @@ func urlEncode() text.Utility {
 		ID:          "url_encode",
 		Name:        "url encode",
 		Description: "Percent-encodes text so that it is safe as one part of a URL. A space becomes %20.",
-		Tags:        []string{"url", "percent", "uri", "query", "percent-encode", "%20", "query parameter", "special characters"},
-		Aliases:     []string{"encodeURIComponent", "escape"},
-		Examples:    []text.Example{{Input: "tea & café", Output: "tea%20%26%20caf%C3%A9"}},
-		Run:         text.Plain(js.EncodeURIComponent),
+		Tags: []string{
+			"url", "percent", "uri", "query", "percent-encode", "%20", "query parameter", "special characters", "urlencode", "safe for a url",
+			"spaces in a link", "query value",
+		},
+		Aliases:  []string{"encodeURIComponent", "escape"},
+		Examples: []text.Example{{Input: "tea & café", Output: "tea%20%26%20caf%C3%A9"}},
+		Run:      text.Plain(js.EncodeURIComponent),
 	}
 }
 
@@ -22,9 +25,12 @@ func urlDecode() text.Utility {
 		ID:          "url_decode",
 		Name:        "url decode",
 		Description: "Turns percent-escapes back into text. A plus sign stays a plus sign.",
-		Tags:        []string{"url", "percent", "uri", "query", "percent-decode", "percent-encoded", "%20"},
-		Aliases:     []string{"decodeURIComponent", "unescape"},
-		Examples:    []text.Example{{Input: "tea%20%26%20caf%C3%A9", Output: "tea & café"}},
+		Tags: []string{
+			"url", "percent", "uri", "query", "percent-decode", "percent-encoded", "%20", "urldecode", "percent signs", "percent-escapes",
+			"readable url",
+		},
+		Aliases:  []string{"decodeURIComponent", "unescape"},
+		Examples: []text.Example{{Input: "tea%20%26%20caf%C3%A9", Output: "tea & café"}},
 		Run: text.Func(func(in string, _ text.NoParams) (string, error) {
 			return js.DecodeURIComponent(in)
 		}),

@@ -21,10 +21,13 @@ func urlParse() text.Utility {
 		ID:          "url_parse",
 		Name:        "url parse",
 		Description: "Splits a URL into its scheme, host, path, query and fragment, as a browser does.",
-		Tags:        []string{"uri", "link", "hostname", "components", "resolve relative url", "host", "port", "path", "domain of a link"},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "../faq", Params: `{"base":"https://example.org/a/b/"}`, OutputMatches: `"href": "https://example.org/a/faq"`}},
-		Run:         text.Func(parseURL),
+		Tags: []string{
+			"uri", "link", "hostname", "components", "resolve relative url", "host", "port", "path", "domain of a link", "parts of a url",
+			"break a url down", "split a url",
+		},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "../faq", Params: `{"base":"https://example.org/a/b/"}`, OutputMatches: `"href": "https://example.org/a/faq"`}},
+		Run:      text.Func(parseURL),
 	}
 }
 
