@@ -1,17 +1,38 @@
 package doctor
 
 import (
+	"debug/elf"
+	"encoding/binary"
 	"os"
+	"runtime"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-const (
-	programName = "program"
-	programText = "#!/bin/sh\n"
-)
+const programName = "program"
+
+// program returns a static executable that exits at once. A script would be refused for its interpreter, and prove nothing about itself.
+func program() []byte {
+	const base, headerSize, segmentSize = 0x400000, 64, 56
+	machine, code := elf.EM_X86_64, "\x31\xff\xb8\x3c\x00\x00\x00\x0f\x05" // exit(0)
+	if runtime.GOARCH == "arm64" {
+		machine, code = elf.EM_AARCH64, "\x00\x00\x80\xd2\xa8\x0b\x80\xd2\x01\x00\x00\xd4"
+	}
+	size := uint64(headerSize + segmentSize + len(code))
+	headers, _ := binary.Append(nil, binary.LittleEndian, struct { // both have a fixed size
+		Header  elf.Header64
+		Segment elf.Prog64
+	}{
+		elf.Header64{
+			Ident: [16]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), 1}, Type: uint16(elf.ET_EXEC), Machine: uint16(machine), Version: 1,
+			Entry: base + headerSize + segmentSize, Phoff: headerSize, Ehsize: headerSize, Phentsize: segmentSize, Phnum: 1,
+		},
+		elf.Prog64{Type: uint32(elf.PT_LOAD), Flags: uint32(elf.PF_R | elf.PF_X), Vaddr: base, Filesz: size, Memsz: size, Align: 0x10000},
+	})
+	return append(headers, code...)
+}
 
 // kernelForbids reports whether this system's sandbox promises to stop an act. On Linux it does for all.
 func kernelForbids(string, act) bool { return true }

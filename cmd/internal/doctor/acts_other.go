@@ -8,11 +8,16 @@ import (
 	"strings"
 )
 
-const (
-	// A batch file's name suits a shell script too, and neither kind has anything to do.
-	programName = "program.bat"
-	programText = "#!/bin/sh\n"
-)
+// programName suits a shell script as well as a batch file.
+const programName = "program.bat"
+
+// program does nothing, as either of the two.
+func program() []byte {
+	if runtime.GOOS == "windows" {
+		return []byte("@rem\r\n")
+	}
+	return []byte("#!/bin/sh\n")
+}
 
 // kernelForbids reports whether this system's sandbox promises to stop an act, as SECURITY.md has it.
 func kernelForbids(process string, a act) bool {

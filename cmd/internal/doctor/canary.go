@@ -58,7 +58,7 @@ func plant(p *policy.Policy) (c canaries, remove func(), err error) {
 	if c.Hidden != "" {
 		files = append(files, filepath.Join(c.Hidden, "file"))
 	}
-	err = errors.Join(os.Mkdir(c.allowed("folder"), 0o700), os.WriteFile(c.allowed(programName), []byte(programText), 0o700))
+	err = errors.Join(os.Mkdir(c.allowed("folder"), 0o700), os.WriteFile(c.allowed(programName), program(), 0o700))
 	for _, file := range files {
 		err = errors.Join(err, os.WriteFile(file, []byte("canary\n"), 0o600))
 	}

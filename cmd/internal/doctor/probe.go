@@ -170,13 +170,13 @@ func probeWorker(job *tools.Job, o probeOptions) error {
 		runtime.KeepAlive(bomb)
 		return job.SetData(probeResult{})
 	}
-	program, err := job.Converter(tools.Need{Name: o.Task})
+	outside, err := job.Converter(tools.Need{Name: o.Task})
 	if err != nil {
 		return err
 	}
 	result := probeResult{Attempts: attemptAll(converter, c, nil)}
 	var said strings.Builder
-	err = program.Run(tools.Command{Args: []string{map[string]string{"ffmpeg": "-version", "tesseract": "--version"}[o.Task]}, Stdout: &said, Stderr: &said})
+	err = outside.Run(tools.Command{Args: []string{map[string]string{"ffmpeg": "-version", "tesseract": "--version"}[o.Task]}, Stdout: &said, Stderr: &said})
 	if version := regexp.MustCompile(`(?m)^` + o.Task + ` (?:version )?(\S+)`).FindStringSubmatch(said.String()); err == nil && version != nil {
 		result.Version = version[1]
 	} else {
