@@ -11,6 +11,7 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
 	"github.com/glovebox-mcp/glovebox/tools/internal/jsdate"
 	"github.com/glovebox-mcp/glovebox/tools/internal/plaintext"
+	"github.com/glovebox-mcp/glovebox/tools/internal/weburl"
 	"github.com/glovebox-mcp/glovebox/tools/text"
 )
 
@@ -141,7 +142,7 @@ func (d *detector) identifiers() {
 		if !matches(`(?i)^(https?|ftps?|wss?|file|mailto):`, line) {
 			return false
 		}
-		_, err := serializeURL(line)
+		_, err := weburl.Parse(line, nil)
 		return err == nil
 	})
 	if len(d.lines) == 1 && matches(`(?i)^www(\.`+hostLabel+`){2,}(/|$)`, d.trimmed) {

@@ -10,8 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
 	"github.com/glovebox-mcp/glovebox/tools/internal/plaintext"
 	"github.com/glovebox-mcp/glovebox/tools/text"
@@ -64,7 +62,7 @@ type character struct {
 func inspect(r rune) *character {
 	c := &character{
 		r: r, utf8: fmt.Sprintf("% X", string(r)), utf16: strings.Trim(fmt.Sprintf("%04X", js.Units(string(r))), "[]"),
-		category: "Cn", categoryName: "Unassigned", script: scriptOf(r), block: blockOf(r), combining: unicode.IsMark(r), emoji: isEmoji(r),
+		category: "Cn", categoryName: "Unassigned", script: scriptOf(r), block: blockOf(r), combining: unicode.IsMark(r), emoji: plaintext.IsEmoji(r),
 	}
 	for category := range strings.SplitSeq(categories, ",") {
 		if unicode.Is(unicode.Categories[category[:2]], r) {
@@ -116,13 +114,6 @@ func blockOf(r rune) string {
 		}
 	}
 	return "Unknown"
-}
-
-// isEmoji reports whether r is a regional indicator or Extended_Pictographic, which
-// by rule GB11 of UAX #29 is what continues a joined emoji but does not extend a letter.
-func isEmoji(r rune) bool {
-	return unicode.Is(unicode.Regional_Indicator, r) ||
-		uniseg.GraphemeClusterCount("😀\u200D"+string(r)) == 1 && uniseg.GraphemeClusterCount("a"+string(r)) == 2
 }
 
 func (c *character) glyph() string {

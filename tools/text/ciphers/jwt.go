@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/jsdate"
 	"github.com/glovebox-mcp/glovebox/tools/internal/keytext"
 	"github.com/glovebox-mcp/glovebox/tools/text"
 )
@@ -137,5 +138,5 @@ func instant(seconds float64) string {
 	if math.Abs(seconds) > latestDate {
 		return js.FormatNumber(seconds)
 	}
-	return time.UnixMilli(int64(seconds * 1000)).UTC().Format("2006-01-02T15:04:05.000Z")
+	return jsdate.ISO(time.UnixMilli(int64(seconds * 1000)).UTC())
 }

@@ -32,7 +32,7 @@ func dateFormat() text.Utility {
 		Aliases:  []string{"strftime", "date +"},
 		Examples: []text.Example{{Input: "2025-07-01", Params: `{"format":"dddd [the] Do"}`, Output: "Tuesday the 1st"}},
 		Run: text.Func(func(in string, p params) (string, error) {
-			zone, zoneErr := loadZone(p.Timezone)
+			zone, zoneErr := LoadZone(p.Timezone)
 			l, localeErr := loadLocale(p.Locale)
 			if err := cmp.Or(zoneErr, localeErr); err != nil {
 				return "", err

@@ -17,7 +17,8 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/text"
 )
 
-func loadZone(name string) (*time.Location, error) {
+// LoadZone finds a time zone by its IANA name, in any letter case, or by an offset such as +05:30. Blank is UTC.
+func LoadZone(name string) (*time.Location, error) {
 	name = cmp.Or(js.Trim(name), "UTC")
 	titled := plaintext.MapRuns(strings.ToLower(name), plaintext.IsLetter, plaintext.Capitalize)
 	for _, spelling := range []string{name, titled, strings.ToUpper(name)} {
@@ -89,7 +90,7 @@ func timestampConvert() text.Utility {
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "1000000000", Params: `{"to":"iso"}`, Output: "2001-09-09T01:46:40.000Z"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
-			zone, err := loadZone(p.Timezone)
+			zone, err := LoadZone(p.Timezone)
 			if err != nil {
 				return text.Value{}, err
 			}
@@ -97,7 +98,7 @@ func timestampConvert() text.Utility {
 			out, err := eachValue(in, p.PerLine, func(s string) (string, error) {
 				t, notation, err := readInstant(s, zone)
 				if err != nil || p.To != "all" {
-					return writeInstant(t, p.To), err
+					return WriteInstant(t, p.To), err
 				}
 				reports = append(reports, everyForm(s, notation, zone, t))
 				return "", text.CheckSize(500 * len(reports))
@@ -113,7 +114,8 @@ func timestampConvert() text.Utility {
 	}
 }
 
-func writeInstant(t time.Time, form string) string {
+// WriteInstant prints t in one of the forms of timestamp_convert, such as iso or http.
+func WriteInstant(t time.Time, form string) string {
 	switch form {
 	case "iso":
 		return jsdate.ISO(t)
@@ -139,7 +141,7 @@ func everyForm(input, notation string, zone *time.Location, t time.Time) *js.Obj
 		Set("unix", js.Int(t.Unix())).Set("unixMs", js.Int(t.UnixMilli())).
 		Set("iso", js.String(jsdate.ISO(t))).Set("isoUtc", js.String(jsdate.ISO(t.UTC())))
 	for _, form := range []string{"rfc2822", "http", "sql", "local", "relative"} {
-		report.Set(form, js.String(writeInstant(t, form)))
+		report.Set(form, js.String(WriteInstant(t, form)))
 	}
 	return report.Set("dayOfWeek", js.String(t.Weekday().String())).Set("dayOfYear", js.Int(t.YearDay())).
 		Set("isLeapYear", js.Bool(time.Date(t.Year(), time.February, 29, 0, 0, 0, 0, time.UTC).Day() == 29))

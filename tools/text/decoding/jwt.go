@@ -10,6 +10,7 @@ import (
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/codec"
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/jsdate"
 	"github.com/glovebox-mcp/glovebox/tools/text"
 )
 
@@ -92,10 +93,5 @@ func isoDate(millis float64) js.Value {
 	if math.IsNaN(millis) || math.Abs(millis) > 8.64e15 {
 		return js.Null{}
 	}
-	date := time.UnixMilli(int64(millis)).UTC()
-	format := "%04d%s"
-	if date.Year() < 0 || date.Year() > 9999 {
-		format = "%+07d%s"
-	}
-	return js.String(fmt.Sprintf(format, date.Year(), date.Format("-01-02T15:04:05.000Z")))
+	return js.String(jsdate.ISO(time.UnixMilli(int64(millis)).UTC()))
 }

@@ -1,23 +1,19 @@
 package generators
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/jsdate"
 	"github.com/glovebox-mcp/glovebox/tools/text"
+	"github.com/glovebox-mcp/glovebox/tools/text/datetime"
 )
 
-const (
-	isoLayout = "2006-01-02T15:04:05.000Z07:00"
-	// maxUnixSeconds is how far from 1970 a JavaScript date can be.
-	maxUnixSeconds = 8.64e12
-)
+// maxUnixSeconds is how far from 1970 a JavaScript date can be.
+const maxUnixSeconds = 8.64e12
 
 type nowParams struct {
 	Format        string  `default:"iso" options:"iso|unix|unix-ms|rfc2822|http|sql|local|all" help:"The form of the result; all gives every form as JSON."`
@@ -44,28 +40,20 @@ func (p nowParams) write(now time.Time) (text.Value, error) {
 	if math.Abs(float64(now.Unix())+offset) > maxUnixSeconds {
 		return text.Value{}, errors.New("offsetSeconds leads outside the range of dates that can be written")
 	}
-	name := cmp.Or(js.Trim(p.Timezone), "UTC")
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		if !slices.Contains([]string{"unix", "unix-ms", "http"}, p.Format) {
-			return text.Value{}, fmt.Errorf("unknown time zone %q; give an IANA name such as Europe/Paris", name)
-		}
-		zone = time.UTC
+	zone, err := datetime.LoadZone(p.Timezone)
+	if slices.Contains([]string{"unix", "unix-ms", "http"}, p.Format) {
+		zone = time.UTC // these forms are the same everywhere
+	} else if err != nil {
+		return text.Value{}, err
 	}
 	at := time.UnixMilli(now.UnixMilli() + int64(offset)*1000).In(zone)
-	forms := js.NewObject().
-		Set("iso", js.String(at.Format(isoLayout))).
-		Set("unix", js.Int(at.Unix())).
-		Set("unixMs", js.Int(at.UnixMilli())).
-		Set("rfc2822", js.String(at.Format(time.RFC1123Z))).
-		Set("http", js.String(at.UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"))).
-		Set("sql", js.String(at.Format(time.DateTime))).
-		Set("local", js.String(at.Format("Monday, January 2, 2006 at 3:04:05 PM MST"))).
-		Set("timezone", js.String(name)).
-		Set("utcOffset", js.String(at.Format("-07:00"))).
-		Set("offsetSeconds", js.Number(offset))
-	if p.Format == "all" {
-		return text.OfJSON(forms), nil
+	if p.Format != "all" {
+		return text.OfString(datetime.WriteInstant(at, p.Format)), nil
 	}
-	return text.OfString(js.Text(forms.Get(strings.Replace(p.Format, "-ms", "Ms", 1)))), nil
+	forms := js.NewObject().Set("iso", js.String(jsdate.ISO(at))).Set("unix", js.Int(at.Unix())).Set("unixMs", js.Int(at.UnixMilli()))
+	for _, form := range []string{"rfc2822", "http", "sql", "local"} {
+		forms.Set(form, js.String(datetime.WriteInstant(at, form)))
+	}
+	return text.OfJSON(forms.Set("timezone", js.String(zone.String())).
+		Set("utcOffset", js.String(at.Format("-07:00"))).Set("offsetSeconds", js.Number(offset))), nil
 }

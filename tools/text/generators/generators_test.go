@@ -40,6 +40,9 @@ func TestResults(t *testing.T) {
 		{ID: "fake_data", Params: `{"type":"row","format":"csv","count":1}`, Matches: `^id,.*,price\n1,([^,]+,){5}"[^"]+"(,[^,]+){8}$`},
 		{ID: "qr_code", Input: strings.Repeat("a", 2332), Error: "allows 2331"},
 		{ID: "qr_code", Input: "a", Params: `{"dark":"red\" onload=\"x"}`, Error: "may not contain"},
+		{ID: "timestamp_now", Params: `{"format":"local","timezone":"asia/tokyo"}`, Matches: ` [AP]M GMT\+9$`},
+		{ID: "timestamp_now", Params: `{"offsetSeconds":1e12}`, Matches: `^\+03\d{4}-`},
+		{ID: "timestamp_now", Params: `{"format":"unix","timezone":"Mars/Olympus"}`, Matches: `^\d+$`},
 		{ID: "timestamp_now", Params: `{"timezone":"Mars/Olympus"}`, Error: "time zone"},
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/js"
+	"github.com/glovebox-mcp/glovebox/tools/internal/jsdate"
 	"github.com/glovebox-mcp/glovebox/tools/internal/plaintext"
 	"github.com/glovebox-mcp/glovebox/tools/internal/seeded"
 	"github.com/glovebox-mcp/glovebox/tools/text"
@@ -101,7 +102,7 @@ func (e expansion) placeholder(inside string) (field, error) {
 		}
 		return func(row int) string { return e.lines[row%len(e.lines)] }, nil
 	case "date":
-		return fixed(e.now.UTC().Format(isoLayout)), nil
+		return fixed(jsdate.ISO(e.now.UTC())), nil
 	case "random":
 		return func(int) string { return js.ToFixed(e.source.Float(), 6) }, nil
 	case "uuid":

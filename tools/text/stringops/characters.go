@@ -122,7 +122,8 @@ func (p stripCharsParams) class() func(rune) bool {
 	case "non-printable":
 		return func(r rune) bool { return !isASCIIBlank(r) && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) }
 	case "emoji":
-		return makesEmoji
+		const keycap = '\u20E3'
+		return func(r rune) bool { return r == keycap || plaintext.IsEmoji(r) }
 	}
 	members := runeSet([]rune(p.Custom))
 	return func(r rune) bool { return members[r] }
@@ -134,13 +135,4 @@ func runeSet(runes []rune) map[rune]bool {
 		set[r] = true
 	}
 	return set
-}
-
-// makesEmoji reports whether r is a keycap, a regional indicator or Extended_Pictographic. uniseg does not
-// export that property, but by rule GB11 of UAX #29 it is what continues a joined emoji and not a letter.
-func makesEmoji(r rune) bool {
-	if r == 0x20E3 || 0x1F1E6 <= r && r <= 0x1F1FF || r == '©' || r == '®' {
-		return true
-	}
-	return r > 0x2000 && uniseg.GraphemeClusterCount("😀\u200D"+string(r)) == 1 && uniseg.GraphemeClusterCount("a"+string(r)) == 2
 }
