@@ -33,7 +33,7 @@ func csvToSQL() text.Utility {
 }
 
 func convertCSVToSQL(in string, p sqlParams) (string, error) {
-	s, err := gridStyle().read(in, p.Delimiter)
+	s, err := gridStyle().read(in, p.Delimiter, true)
 	if err != nil || s.height == 0 {
 		return "", err
 	}

@@ -56,6 +56,19 @@ func TestTables(t *testing.T) {
 	})
 }
 
+func TestTablesBelowTitles(t *testing.T) {
+	checkRows(t, [][4]string{
+		{"csv_to_json", "Sales, 2024\n\nname;sum\nAda;1,5", "", "!line 3, below a title"},
+		{"csv_to_sql", "Sales,,\nname,city,sum\nAda,Oslo,1", "", "!count -1"},
+		{"csv_to_markdown", "```csv\nname,sum\nAda,1\n```", "", "!line 2"},
+		{"csv_transpose", "Sales\nname\tsum\nAda\t1", "", `!"\t"`},
+		{"csv_delimiter", "Sales\nname,sum\nAda,1", `{"to":";"}`, "Sales\nname;sum\nAda;1"},
+		{"csv_to_json", "Sales\na;b\nc;d", `{"delimiter":";","header":false,"indent":0}`, `[["Sales"],["a","b"],["c","d"]]`},
+		{"csv_to_json", "a\n1,2\n3,4", compact, `[{"a":"1","column_2":"2"},{"a":"3","column_2":"4"}]`},
+		{"csv_to_json", ",n\na,1\nb,2", compact, `[{"column_1":"a","n":"1"},{"column_1":"b","n":"2"}]`},
+	})
+}
+
 func TestConfiguration(t *testing.T) {
 	checkRows(t, [][4]string{
 		{"env_to_json", "\uFEFFexport A=\"x\r\n\\u{41}\\q\" z\r\nB='$A'\r\nC=a#b #c", compact, `{"A":"x\nA\\q","B":"$A","C":"a#b"}`},
@@ -67,6 +80,11 @@ func TestConfiguration(t *testing.T) {
 		{"ini_to_json", "a=1\n[a]", "", "!line 2"},
 		{"json_to_ini", `{"s":{"t":{"k":"a=b"}},"n":null}`, "", "n=null\n\n[s]\n\n[s.t]\nk=\"a=b\""},
 		{"toml_to_json", "z=0x1_0\nd=1979-05-27 07:32:00z\nt=07:32:00.5\n[[a]]\n[a.b]\nc.d={e=-inf}", compact, `{"z":16,"d":"1979-05-27T07:32:00.000Z","t":"07:32:00.500","a":[{"b":{"c":{"d":{"e":null}}}}]}`},
+		{"toml_to_json", "a=1\nb\u00A0= 2", "", "!line 2 has a no-break space"},
+		{"yaml_to_json", "```yaml\na: 1\n```", "", "!code fence"},
+		{"yaml_to_json", `["a\/b", "\\/", "\ud83d\ude00", 'a\/b', a\/\ud83d\ude00]`, compact, `["a/b","\\/","😀","a\\/b","a\\/\\ud83d\\ude00"]`},
+		{"yaml_to_json", "|+\na\n b\n\n", "", `"a\n b\n\n"`},
+		{"json_to_yaml", `"\u001b\u0001\\u0001"`, "", `"\e\x01\\u0001"` + "\n"},
 		{"toml_to_json", "a=1\na=2", "", "!not valid TOML"},
 		{"json_to_toml", `{"a":{"b":{"c":1}},"d":[{"e":[]},{"f g":[1,{"h":2}]}]}`, "", "[a.b]\nc = 1\n\n[[d]]\ne = []\n\n[[d]]\n\"f g\" = [ 1, { h = 2 } ]\n"},
 		{"json_to_toml", `{"a":[null]}`, "", "!null"},
@@ -83,6 +101,10 @@ func TestConfiguration(t *testing.T) {
 func TestMarkup(t *testing.T) {
 	const asText = `{"output":"string","indent":0}`
 	checkRows(t, [][4]string{
+		{"markdown_to_html", "a|b\n-|-:\n|1", "", "<table>\n<thead>\n<tr>\n<th>a</th>\n<th align=\"right\">b</th>\n</tr>\n</thead>\n" +
+			"<tbody><tr>\n<td>1</td>\n<td align=\"right\"></td>\n</tr>\n</tbody></table>\n"},
+		{"html_to_markdown", "<br>a", "", "a"},
+		{"html_to_markdown", "<pre><code>a</code></pre>", `{"codeBlockStyle":"indented"}`, "    a"},
 		{"xml_to_json", "\uFEFF<?xml version='1.0' encoding='UTF-16'?><!DOCTYPE a [<!ENTITY e 'é'>]><n:a xmlns:n='u'>&e;<b/><![CDATA[<]]></n:a>", asText, `{"n:a":{"@xmlns:n":"u","b":"","#text":"é<"}}`},
 		{"xml_to_json", "<a><b>1</b></a>", `{"output":"string","indent":0,"compact":false}`, `{"a":{"b":[{"#text":"1"}],"#text":""}}`},
 		{"xml_to_json", "<a>\n<b></a>", "", "!line 2"},

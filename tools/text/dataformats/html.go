@@ -89,11 +89,15 @@ func htmlToMarkdown() text.Utility {
 		Tags:        []string{"html", "markdown", "md", "convert", "web page", "turndown"},
 		Examples:    []text.Example{{Input: "<h2>Tea</h2><p>Serve <em>hot</em>.</p>", Output: "## Tea\n\nServe _hot_."}},
 		Run: text.Func(func(in string, p params) (string, error) {
-			return htmlmd.Convert(trimBOM(in), htmlmd.Options{
+			markdown, err := htmlmd.Convert(trimBOM(in), htmlmd.Options{
 				Setext:       p.HeadingStyle == "setext",
 				Bullet:       p.BulletMarker,
 				IndentedCode: p.CodeBlockStyle == "indented",
 			})
+			if strings.HasPrefix(markdown, "    ") {
+				return markdown, err // trimming would turn the first line of indented code into prose
+			}
+			return js.Trim(markdown), err
 		}),
 	}
 }

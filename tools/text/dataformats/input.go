@@ -24,6 +24,17 @@ func isBlank(s string) bool { return strings.TrimLeftFunc(s, js.IsSpace) == "" }
 // isBlankValue avoids printing a JSON value only to learn that it is not blank.
 func isBlankValue(v text.Value) bool { return v.Type() != text.JSON && isBlank(v.Text()) }
 
+// pasteHint ends a syntax error with what copying from a chat or a web page has left in source, if anything.
+func pasteHint(source string) string {
+	if strings.HasPrefix(js.Trim(source), "```") {
+		return ": remove the Markdown code fence around it"
+	}
+	if before, _, found := strings.Cut(source, "\u00A0"); found {
+		return fmt.Sprintf("; line %d has a no-break space, which does not count as a space", 1+strings.Count(before, "\n"))
+	}
+	return ""
+}
+
 // fromJSON makes a Runner of a function of parsed JSON. Blank input gives "".
 func fromJSON[P any](run func(js.Value, P) (string, error)) text.Runner {
 	return text.Func(func(in text.Value, p P) (string, error) {

@@ -104,11 +104,21 @@ func (m markedLayout) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	})
 	r.Register(gfm.KindTableHeader, tags("<thead>\n<tr>\n", "</tr>\n</thead>\n"))
 	r.Register(gfm.KindTableRow, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+		alignCells(n)
 		if n.PreviousSibling().Kind() == gfm.KindTableHeader {
 			return tags("<tbody><tr>\n", "</tr>\n")(w, source, n, entering)
 		}
 		return tags("<tr>\n", "</tr>\n")(w, source, n, entering)
 	})
+}
+
+// alignCells gives their column's alignment also to the cells that fill out a short row.
+func alignCells(row ast.Node) {
+	table, _ := row.Parent().(*gfm.Table)
+	for n, column := row.FirstChild(), 0; n != nil; n, column = n.NextSibling(), column+1 {
+		cell, _ := n.(*gfm.TableCell)
+		cell.Alignment = table.Alignments[column]
+	}
 }
 
 func tags(opening, closing string) renderer.NodeRendererFunc {

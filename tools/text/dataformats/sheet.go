@@ -115,7 +115,7 @@ type sheet struct {
 }
 
 // read checks and measures source. Blank text has no rows.
-func (c csvStyle) read(source, delimiterParam string) (*sheet, error) {
+func (c csvStyle) read(source, delimiterParam string, hasHeader bool) (*sheet, error) {
 	s := &sheet{skips: c.skips, delimiter: ","}
 	if isBlank(source) {
 		return s, nil
@@ -127,6 +127,9 @@ func (c csvStyle) read(source, delimiterParam string) (*sheet, error) {
 	reader := table.NewTextReader(source, delimiter)
 	if delimiter == "" && !reader.Declared {
 		reader.Delimiter = c.detect(source)
+		if err := checkTitle(source, reader.Delimiter, hasHeader); err != nil {
+			return nil, err
+		}
 	}
 	s.source, s.delimiter = source, reader.Delimiter
 	if err := checkDelimiter(s.delimiter); err != nil {

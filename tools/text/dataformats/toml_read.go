@@ -28,7 +28,7 @@ func convertTOML(in string, p indentParams) (string, error) {
 	r := tomlReader{origins: map[*js.Object]tomlOrigin{}}
 	root, err := r.document([]byte(trimBOM(in)))
 	if err != nil {
-		return "", fmt.Errorf("the input is not valid TOML (%w)", err)
+		return "", fmt.Errorf("the input is not valid TOML (%w)%s", err, pasteHint(in))
 	}
 	return printJSON(root, p.Indent)
 }

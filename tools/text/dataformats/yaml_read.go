@@ -29,17 +29,12 @@ func yamlToJSON() text.Utility {
 	}
 }
 
-var yamlVersionPattern = lazyPattern(`(?m)^%YAML 1\.2\b`)
-
 func convertYAML(in string, p yamlToJSONParams) (string, error) {
 	if isBlank(in) {
 		return "", nil
 	}
-	if strings.Contains(in, "%YAML") { // the parser admits only the older number
-		in = yamlVersionPattern().ReplaceAllLiteralString(trimBOM(in), "%YAML 1.1")
-	}
 	documents := js.Array{}
-	for decoder := yaml.NewDecoder(strings.NewReader(in)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(asYAML11(in))); ; {
 		var node yaml.Node
 		var document js.Value
 		err := decoder.Decode(&node)
@@ -49,7 +44,7 @@ func convertYAML(in string, p yamlToJSONParams) (string, error) {
 			document, err = yamlAnchors{}.value(node.Content[0])
 		}
 		if err != nil {
-			return "", fmt.Errorf("the input is not valid YAML (%s)", strings.TrimPrefix(err.Error(), "yaml: "))
+			return "", fmt.Errorf("the input is not valid YAML (%s)%s", strings.TrimPrefix(err.Error(), "yaml: "), pasteHint(in))
 		}
 		documents = append(documents, document)
 	}
@@ -116,9 +111,9 @@ func (a yamlAnchors) mapping(n *yaml.Node) (js.Value, error) {
 func yamlScalar(n *yaml.Node) js.Value {
 	tagged := n.Style&yaml.TaggedStyle != 0
 	if n.Style == 0 || tagged && slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, n.Tag) {
-		return coreScalar(n.Value)
+		return coreScalar(scalarText(n))
 	}
-	return js.String(n.Value)
+	return js.String(scalarText(n))
 }
 
 var (

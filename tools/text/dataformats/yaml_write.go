@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -112,10 +113,15 @@ func yamlFlowScalar(s string, atMargin bool) string {
 			return "'" + s + "'"
 		}
 	}
-	return plaintext.MapRuns(js.Quote(s), needsYAMLEscape, func(run string) string {
+	quoted := plaintext.MapRuns(js.Quote(s), needsYAMLEscape, func(run string) string {
 		return strings.Trim(strconv.QuoteToASCII(run), `"`)
 	})
+	return yamlShortEscapes().Replace(quoted)
 }
+
+var yamlShortEscapes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\\`, `\\`, `\u0000`, `\0`, `\u0007`, `\a`, `\u000b`, `\v`, `\u001b`, `\e`, `\u00`, `\x`)
+})
 
 func (w *yamlWriter) scalar(s, indent string, lead int) {
 	lastLine := s[strings.LastIndexByte(s, '\n')+1:]
