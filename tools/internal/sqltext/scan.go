@@ -279,6 +279,9 @@ func (d *dialect) operatorLength(s string) int {
 	// PostgreSQL's manual, "Operators": a name ends before a comment, and ends in + or - only if it has an unusual character.
 	if run := plaintext.Leading(s, func(r rune) bool { return strings.ContainsRune("+-*/<>=~!@#%^&|?", r) }); d.freeOperators {
 		run, _, _ = strings.Cut(run, "--")
+		if len(run) > 1 && strings.TrimLeft(run, "<>=") == "?" {
+			return len(run) - 1 // a comparison with a driver's placeholder
+		}
 		if run, _, _ = strings.Cut(run, "/*"); strings.ContainsAny(run, "~!@#%^&|?") {
 			return len(run)
 		}

@@ -28,6 +28,7 @@ func TestResults(t *testing.T) {
 		{ID: "random_case", Input: "a-b", Params: `{"seed":42}`, Want: "a-B"},
 		{ID: "smart_quotes", Input: `"'a' '90s"`, Params: `{"direction":"to-smart"}`, Want: "“‘a’ ’90s”"},
 		{ID: "smart_quotes", Input: "«\u00A0a »", Want: `"a"`},
+		{ID: "sql_format", Input: "where a>=?", Params: `{"dialect":"postgresql"}`, Want: "WHERE\n  a >= ?"},
 		{ID: "sql_format", Input: "select (1", Error: "never closed"},
 		{ID: "sql_format", Input: "select\n'a", Error: "line 2"},
 		{ID: "sql_minify", Input: "a  'C:\\' -- c\n b;  c", Params: `{"removeComments":false,"semicolonNewline":true}`, Want: "a 'C:\\' -- c\nb;\nc"},

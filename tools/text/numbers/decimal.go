@@ -70,10 +70,10 @@ func parseGrouped(s string) (decimal, error) {
 
 func isMantissaChar(r rune) bool { return plaintext.IsDigit(r) || r == '.' || r == ',' }
 
-// isGrouped reports whether s is digits that separator parts into thousands.
+// isGrouped reports whether s is digits that separator parts into thousands. In 0,125 it is a decimal mark.
 func isGrouped(s, separator string) bool {
 	groups := strings.Split(s, separator)
-	return isDigits(groups[0]) && len(groups[0]) <= 3 &&
+	return isDigits(groups[0]) && len(groups[0]) <= 3 && groups[0] != "0" &&
 		!slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 || !isDigits(group) })
 }
 

@@ -50,6 +50,7 @@ func TestSizesAndFloats(t *testing.T) {
 func TestFormats(t *testing.T) {
 	texttest.Check(t, Utilities(), []texttest.Case{
 		{ID: "number_format", Input: "1.005\n€1.234,5\n12%\n12345678901234567890", Want: "1.01\n1,234.5\n0.12\n12,345,678,901,234,567,890"},
+		{ID: "number_format", Input: "0,125\n1,125\n0", Want: "0.13\n1,125\n0"},
 		{ID: "number_format", Input: "12345678", Params: `{"locale":"en-IN"}`, Want: "1,23,45,678"},
 		{ID: "number_format", Input: "1234\n12345", Params: `{"locale":"es"}`, Want: "1234\n12.345"},
 		{ID: "number_format", Input: "-1234.5", Params: `{"style":"currency","currency":"eur","locale":"de-DE"}`, Want: "-1.234,50\u00A0€"},

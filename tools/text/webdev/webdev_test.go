@@ -88,6 +88,7 @@ func TestVersions(t *testing.T) {
 	ascending := strings.Join(ordered, "\n")
 	slices.Reverse(ordered)
 	cases := []texttest.Case{
+		{ID: "user_agent_parse", Input: "Mozilla/5.0 (Linux; Android 13; K; wv) Chrome/120.0 Mobile", Matches: `"type": "inapp"`},
 		{ID: "semver", Input: strings.Join(ordered, "\n"), Params: `{"mode":"sort"}`, Want: ascending},
 		{ID: "semver", Input: "1.2.0-rc.1\n1.2.3-rc.1", Params: `{"mode":"increment","release":"minor"}`, Want: "1.2.0\n1.3.0"},
 		{ID: "semver", Input: "1.2.3\n1.2.3-rc.9\n1.2.3-a.1", Params: `{"mode":"increment","release":"prerelease","other":"rc"}`, Want: "1.2.4-rc.0\n1.2.3-rc.10\n1.2.3-rc.0"},
