@@ -18,8 +18,12 @@ type Layout struct {
 	Final bool
 }
 
-// Split returns the lines of s, which end at LF or CRLF. A final newline starts no line, so "" has none.
+// Split returns the lines of s, which end at LF or CRLF, or at CR in text that has no LF.
+// A final newline starts no line, so "" has none.
 func Split(s string) ([]string, Layout) {
+	if strings.Contains(s, "\r") && !strings.Contains(s, "\n") {
+		return SplitAny(s)
+	}
 	layout := Layout{Ending: "\n", Final: strings.HasSuffix(s, "\n")}
 	if s == "" {
 		return nil, layout

@@ -18,6 +18,7 @@ func TestResults(t *testing.T) {
 		{ID: "format_case", Input: "XMLHttp v2Beta", Params: `{"mode":"pascal"}`, Want: "XmlhttpV2Beta"},
 		{ID: "indent", Input: "   a\r b\n\tc", Params: `{"mode":"remove"}`, Want: " a\rb\n\tc"},
 		{ID: "leet", Input: `/\/\\/\^/|<<`, Params: `{"level":"extreme","direction":"from-leet"}`, Want: "mvwkc"},
+		{ID: "line_sort", Input: "b\ra\r", Want: "a\rb\r"},
 		{ID: "line_sort", Input: "x\n10\n-2 b\n9\n", Params: `{"mode":"numeric"}`, Want: "-2 b\n9\n10\nx\n"},
 		{ID: "line_sort", Input: "z\nÉ\ne\nE", Want: "e\nE\nÉ\nz"},
 		{ID: "line_sort", Input: "a01\na1\nA2", Params: `{"mode":"natural","direction":"desc"}`, Want: "A2\na01\na1"},
