@@ -49,7 +49,7 @@ func detailsOf(tool *tools.Tool) string {
 	var details []string
 	for _, option := range tool.Options() {
 		if option.Name != "fileEncoding" {
-			details = append(details, option.Name)
+			details = append(details, option.Name, option.Schema.Description)
 		}
 		for _, choice := range cmp.Or(option.Schema.Items, &option.Schema).Enum {
 			details = append(details, string(choice))

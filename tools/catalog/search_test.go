@@ -70,3 +70,18 @@ func TestPresetComesOnlyWhenAskedFor(t *testing.T) {
 		t.Errorf("nonsense finds %s", hits[0].Name)
 	}
 }
+
+func BenchmarkSearch(b *testing.B) {
+	c := New()
+	c.index()
+	for b.Loop() {
+		c.Search("I scanned each side seperately, now I have front.pdf and back.pdf and need them joined up")
+	}
+}
+
+func BenchmarkIndex(b *testing.B) {
+	c := New()
+	for b.Loop() {
+		newIndex(c)
+	}
+}

@@ -20,7 +20,8 @@ func videoToMP3() tools.Tool {
 		Summary: "Saves a video's sound as MP3, M4A, Ogg, WAV or FLAC.",
 		Keywords: []string{
 			"extract audio from video", "soundtrack", "rip", "audio only", "just the sound", "music", "podcast", "lecture", "listen", "audio track",
-			"audio from a video", "sound out of a clip", "only the audio", "save the song",
+			"audio from a video", "sound out of a clip", "only the audio", "save the song", "audio of a call", "transcription",
+			"audio of a recording",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    soundTypes(),

@@ -41,7 +41,8 @@ func videoContactSheet() tools.Tool {
 		Keywords: []string{
 			"thumbnails", "storyboard", "grid", "screenshot from video", "still", "grab a frame", "what happens in this video", "watch", "overview",
 			"preview", "show frames", "stills", "snapshots", "key frames", "montage", "filmstrip", "at a glance", "skim", "without watching",
-			"scenes", "what is in this video", "thumbnails of a video",
+			"scenes", "what is in this video", "thumbnails of a video", "visual summary", "summarise a video", "tile", "mosaic", "collage",
+			"extract frames",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"jpg", "png"},

@@ -21,7 +21,8 @@ func trimVideo() tools.Tool {
 		Keywords: []string{
 			"cut", "clip", "shorten", "excerpt", "segment", "first seconds", "minutes", "remove the intro", "chop", "audio", "song", "mp3",
 			"recording", "ringtone", "keep only a part", "from start time to end time", "last seconds", "first minutes", "cut off the end",
-			"beginning", "outro", "section", "portion", "highlight", "dead air",
+			"beginning", "outro", "section", "portion", "highlight", "dead air", "timecode", "cut out a moment", "split a video", "ends at",
+			"starts at",
 		},
 		Inputs:   tools.Inputs{Accept: allTypes()},
 		Makes:    append(soundTypes(), "mp4", "mov", "mkv", "webm"),

@@ -28,8 +28,8 @@ func mergePDF() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"combine pdfs", "join pdf files", "concatenate", "append pages", "put together", "into one pdf", "single document",
-			"add a page to a pdf", "bundle", "binder", "staple", "pdfunite", "as one", "into one", "in front of", "at the end of",
-			"insert a cover page", "attach an appendix", "several pdfs", "two pdfs", "packet", "collate",
+			"add a page to a pdf", "binder", "staple", "pdfunite", "as one", "into one", "in front of", "at the end of", "insert a cover page",
+			"attach an appendix", "several pdfs", "two pdfs", "packet", "collate", "bundle pdfs", "dozen", "lots of pdfs", "multiple pdfs",
 		},
 		Inputs:   tools.Inputs{Accept: append([]string{"pdf"}, picture.Extensions()...), Min: 2, Max: 500},
 		Returns:  tools.ReturnsFile,

@@ -36,7 +36,7 @@ func addPageNumbers() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"number the pages", "page numbering", "paginate", "pagination", "footer", "header", "page x of y", "folio", "bates",
-			"numbers at the bottom of each page", "numbered pages", "bottom right corner", "start numbering at",
+			"numbers at the bottom of each page", "numbered pages", "bottom right corner", "start numbering at", "exhibit",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

@@ -39,7 +39,7 @@ func organizePDF() tools.Tool {
 			"organise", "rearrange pages", "reorder pages", "move a page", "swap pages", "reverse order", "rotate pdf pages", "turn", "upside down",
 			"sideways", "delete pages", "remove a page", "drop blank page", "keep only some pages", "duplicate a page", "wrong order",
 			"out of order", "scanned upside down", "page to the front", "last page", "take out a page", "shuffle pages", "sort pages",
-			"rotate a page",
+			"rotate a page", "landscape pages", "some pages", "page order", "put pages in order",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

@@ -4,18 +4,11 @@ import "slices"
 
 // The factors by which a tool's fit to the request changes its score.
 const (
-	wholeName   = 0.4
-	partOfAlias = 0.7
-	rightWay    = 1.25
-	wrongWay    = 0.7
-	noTarget    = 0.8
-	rightSense  = 1.3
-	firstKind   = 1.25
-	laterKind   = 1.1
-	anyKind     = 1.05
-	noKind      = 1.0
-	notAnAnswer = 0.7
-	wrongKind   = 0.65
+	wholeName, partOfAlias                                = 0.4, 0.7
+	rightWay, rightSense, rightTarget, noTarget, wrongWay = 1.45, 1.3, 1.1, 0.8, 0.7
+	firstKind, laterKind, anyKind, noKind, wrongKind      = 1.25, 1.1, 1.05, 1.08, 0.6
+	// notAnAnswer applies to a tool that makes a file, when the request is a question.
+	notAnAnswer = 0.55
 )
 
 // position returns where the query has a word of a name, or -1. The word itself is preferred to a synonym.
@@ -44,7 +37,21 @@ func (e *entry) nameFit(query []token) float64 {
 	return 1 + wholeName*found/max(parts, 1)
 }
 
-// direction tells "csv to json" and "json from csv" from their reverse, and encoding from decoding.
+// hasWord reports whether any of the tokens is one of the words.
+func hasWord(tokens []token, words ...string) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return slices.Contains(words, t.word) })
+}
+
+func hasIdea(tokens []token, idea string) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.has(idea) })
+}
+
+// isResult reports whether the word at a position is what the request wants made, as in "into a small gif".
+func isResult(query []token, at int) bool {
+	return hasWord(query[max(at-2, 0):at], "to", "into", "as", "in")
+}
+
+// direction tells "csv to json" and "json from csv" from their reverse.
 func (e *entry) direction(query []token) float64 {
 	joint := slices.IndexFunc(e.name, func(t token) bool { return t.word == "to" || t.word == "from" })
 	if joint < 1 || joint == len(e.name)-1 {
@@ -57,33 +64,43 @@ func (e *entry) direction(query []token) float64 {
 	switch {
 	case target < 0:
 		return noTarget
+	case source < 0 && isResult(query, target):
+		return rightTarget
 	case source < 0 || source == target:
 		return 1
-	case source < target != slices.ContainsFunc(query[min(source, target):max(source, target)], func(t token) bool {
-		return slices.Contains([]string{"from", "of", "for", "in", "inside"}, t.word)
-	}):
+	case source < target != hasWord(query[min(source, target):max(source, target)], "from", "of", "for", "in", "inside"):
 		return rightWay
 	}
 	return wrongWay
 }
 
-// sense reads "to base64" and "base64 this" as encoding, and "base64 to text" as decoding.
+// sense tells encoding from decoding. Where no verb says which, "to base64" and "base64 this" encode,
+// while "base64 to text", "from base64" and a question decode.
 func (e *entry) sense(query []token) float64 {
 	verb := e.name[len(e.name)-1]
-	encodes, decodes := verb.has("#encode"), verb.has("#decode")
-	subject := position(query, e.name[0])
-	if len(e.name) < 2 || encodes == decodes || subject < 0 || position(query, token{stem: "-", ideas: []string{"#encode", "#decode"}}) >= 0 {
+	encodes := verb.has("#encode")
+	if len(e.name) < 2 || encodes == verb.has("#decode") {
 		return 1
 	}
-	isTarget := subject == 0 && !slices.ContainsFunc(query, func(t token) bool { return t.word == "to" || t.word == "into" }) || slices.ContainsFunc(query[max(subject-3, 0):subject], func(t token) bool { return slices.Contains([]string{"to", "into", "as", "in"}, t.word) })
-	if isTarget == encodes {
+	if toEncode := hasIdea(query, "#encode"); toEncode != hasIdea(query, "#decode") {
+		if toEncode != encodes {
+			return wrongWay
+		}
+		return 1
+	}
+	subject := position(query, e.name[0])
+	if subject < 0 {
+		return 1
+	}
+	isSource := isQuestion(query) || hasWord(query[subject:], "to", "into", "back") || hasWord(query[:subject], "from")
+	if encodes == (isResult(query, subject) || !isSource) {
 		return rightSense
 	}
 	return 1
 }
 
 // kindFit applies the kinds of file that a request names: the tool should take one of them.
-// If it names none, a tool that takes only some kinds is less likely than one for text.
+// The first is usually the input. If it names none, a file tool has a slight edge, since it lost the word for its kind.
 func (e *entry) kindFit(named []string) float64 {
 	switch {
 	case len(named) == 0 && e.OnText:

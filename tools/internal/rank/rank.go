@@ -2,7 +2,8 @@
 //
 // A word counts by its rarity and by the field that it is found in, through its stem,
 // a synonym or a typo's correction. On top of that come the things that decide between
-// near neighbours: how much of the name is asked for, the direction of a conversion, and the kind of file.
+// near neighbours: how much of the name is asked for, the direction of a conversion, the kind of file,
+// and whether the request is a question. Pasted values, such as a token or a cron line, count as their names.
 package rank
 
 import (
@@ -26,32 +27,37 @@ type Document struct {
 	Chains, Makes bool
 }
 
-// The weight of a term in each field.
+// The weight of a term in each field. A word inside a longer keyword says less than a keyword of its own.
+const inName, inKeyword, inPhrase, inSummary, inDetails = 1.0, 0.75, 0.55, 0.4, 0.18
+
 const (
-	inName    = 1.0
-	inKeyword = 0.75
-	inPhrase  = 0.45
-	inSummary = 0.4
-	inDetails = 0.15
+	// What a synonym, two words in a row and the whole of a phrase count, against the word itself.
+	bySynonym, byPair, byPhrase = 0.85, 0.45, 0.3
+	// ofKind discounts words like "pdf", which a whole family of tools shares.
+	ofKind = 0.6
+	// again is what a term counts when another of the tool's texts has it too.
+	again = 0.7
+	// steepness lets one telling word outweigh two common ones.
+	steepness = 1.2
+	// breadth breaks near ties for the tool that people ask for in more ways.
+	breadth = 0.05
 )
 
-// What a synonym, two words in a row and the whole of a keyword's phrase count, against the word itself.
-const (
-	bySynonym = 0.85
-	byPair    = 0.45
-	byPhrase  = 0.3
-	steepness = 1.2
-	ofKind    = 0.6
-	again     = 0.6
-)
+// A phrase holds the telling words of a keyword that has several. Their order matters in one like "text to hex".
+type phrase struct {
+	words   []token
+	ordered bool
+}
 
 type entry struct {
 	Document
 	weights map[string]float64
 	name    []token
-	// phrases are the telling words of each keyword that has several.
-	phrases [][]token
+	phrases []phrase
 	kinds   []string
+	prior   float64
+	// spoken is the name with spaces between its words. Asked for as it is, it wins outright.
+	spoken string
 }
 
 // An Index is immutable.
@@ -87,6 +93,7 @@ func New(documents []Document) *Index {
 
 func (x *Index) entryOf(d Document) entry {
 	e := entry{Document: d, weights: map[string]float64{}, name: x.tokens(x.learn(d.Name))}
+	e.prior, e.spoken = math.Pow(float64(len(d.Keywords)+4), breadth), strings.Join(words(d.Name), " ")
 	e.add(inName, e.name)
 	e.add(inKeyword, x.tokens(x.learn(d.Title)))
 	e.add(inSummary, x.tokens(x.learn(d.Summary)))
@@ -98,8 +105,9 @@ func (x *Index) entryOf(d Document) entry {
 			continue
 		}
 		e.add(inPhrase, tokens)
+		ordered := hasWord(tokens, "to", "into", "as")
 		if tokens = slices.DeleteFunc(tokens, func(t token) bool { return t.stem == "" }); len(tokens) > 1 {
-			e.phrases = append(e.phrases, tokens)
+			e.phrases = append(e.phrases, phrase{tokens, ordered})
 		}
 	}
 	takes := x.tokens(x.learn(strings.Join(d.Takes, " ")))
@@ -132,18 +140,18 @@ func (x *Index) Scores(request string) []float64 {
 	for i := range x.entries {
 		e := &x.entries[i]
 		if score := e.wordScore(clues); score > 0 {
-			scores[i] = (score + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds)
+			scores[i] = (score + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds) * e.prior
 			if question && e.Makes {
 				scores[i] *= notAnAnswer
 			}
 		}
 	}
-	if slices.ContainsFunc(query, func(t token) bool { return t.has("#chain") }) {
+	if hasIdea(query, "#chain") {
 		x.liftChain(scores)
 	}
-	asked := words(request)
+	asked := strings.Join(words(request), " ")
 	for i := range x.entries {
-		if slices.Equal(asked, words(x.entries[i].Name)) {
+		if asked == x.entries[i].spoken {
 			scores[i] += 1000
 		}
 	}
@@ -192,13 +200,13 @@ func (e *entry) wordScore(clues [][]clue) (score float64) {
 	return score
 }
 
-// phraseScore rewards the best keyword of which the request has every word, in any order.
+// phraseScore rewards the best keyword of which the request has every word.
 func (x *Index) phraseScore(e *entry, query []token) (best float64) {
-	for _, phrase := range e.phrases {
+	for _, p := range e.phrases {
 		score, last := 0.0, -1
-		for _, word := range phrase {
+		for _, word := range p.words {
 			at := position(query, word)
-			if at < 0 || at == last {
+			if at < 0 || at == last || p.ordered && at < last {
 				score = 0
 				break
 			}

@@ -26,12 +26,13 @@ func newShapes() (shapes []shape) {
 		{`\$2[aby]\$\S+`, "bcrypt hash"},
 		{`\bMozilla/\d.*`, "user agent"},
 		{`\bhttps?://\S+`, "url"},
+		{`\b(?:application|image|audio|video|text|font)/[a-z][\w+-]+(?:\s|$)`, "mime type "},
 		{`\b[\w.+-]+@\w+\.[\w.]+`, "email address"},
 		{`(?i)\b[a-z]:\\\S*\\|(?:^|\s)[~.]?/\S*/`, " "},
 		{`(?i)[\w./-]*\w\.(tar)\.\w+|[\w./-]*\w\.(` + extensions + `)\b`, "$1$2"},
 		{`(?:[\d*][\d*/,-]* ){2,4}\*(?: [\w*/,-]+)?`, "cron"},
 		{`\S*(?:\\[dws][+*{]|\[\w-\w\S*\][+*{]|\(\?[:=!<])\S*`, "regex"},
-		{`\S*%[0-9A-F]{2}\S*`, "url percent decode"},
+		{`\S+%[0-9A-F]{2}\S*`, "url percent decode"},
 		{`\\u[[:xdigit:]]{4}`, " unicode escape decode "},
 		{`\bU\+[[:xdigit:]]{4,6}`, "code point"},
 		{`&#?\w{2,6};`, " html entities decode "},
@@ -40,23 +41,32 @@ func newShapes() (shapes []shape) {
 		{`\b\d+(?:\.\d+){3}/\d+|\s/\d\d\b`, " cidr"},
 		{`\b\d+(?:\.\d+){3}\b`, "ip"},
 		{`\bv?\d+\.\d+\.\d+\b`, "version"},
-		{`\b\d{4}-\d\d-\d\d\S*`, "date"},
+		{`\b\d{4}-\d\d-\d\d\S*|\b\d\d?/\d\d?/\d{2,4}\b`, "date"},
+		{`\bs/\S+/\S*/[gi]*`, "sed"},
+		{`\^M|\\r\\n`, " crlf "},
 		{`\b1[3-9]\d{8}(?:\d{3})?\b`, "timestamp"},
 		{`\b[01]{8}(?: [01]{8})+\b`, "binary decode"},
-		{`\b0x[[:xdigit:]]+\b`, "hex number"},
 		{`\b[[:xdigit:]]{32,}\b`, "hex digest"},
+		{`\b(?:[2-7][[:xdigit:]] ?){2,}[2-7][a-fA-F](?: ?[2-7][[:xdigit:]])*\b`, "hex decode"},
+		{`\b(?:[[:xdigit:]]{2}[:-]){5}[[:xdigit:]]{2}\b`, "mac address"},
+		{`\S*\w=[^\s&]*&\w+=\S*`, "query string"},
+		{`\{\s*".*\}`, "json"},
 		{`[A-Za-z\d+/]{6,}==?(?:\s|$)`, "base64 decode "},
 		{`(?:^|\s)(?:[.-]{1,5} ){2,}[.-]+`, " morse decode"},
 		{`\b[MDCLXVI]{5,}\b`, "roman"},
 		{`\b\w+\[\d+\]\.\w+|\$\.\w+`, "nested path"},
-		{`(?i)\b\d+ (in|to|into|as|from) (binary|hex|octal|decimal|base)`, "number $1 $2"},
+		{`(?i)\b(?:0x[[:xdigit:]]+|\d+) (in|to|into|as|from) (binary|hex|octal|decimal|base)`, "number $1 $2"},
+		{`\b0x[[:xdigit:]]+\b`, "hex"},
 		{`</?[a-z][a-z\d]*>`, " html "},
 		{`(?i)\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},
 		{`(?i)\b(\d+) ?(kb|mb|gb)\b`, "$1$2 filesize"},
+		{`(?i)\b\d+ ?(?:megs?|gigs?|gigabytes|megabytes)\b`, "filesize"},
 		{`(?i)\b\d{2,} ?(?:x|×|by) ?\d{2,}\b|\b\d+ ?(?:px|pixels)\b`, "pixels"},
 		{`(?i)\b\d+(?::\d\d)? ?[ap]m\b`, "time zone"},
-		{`\b\d+:\d\d\b.*\b\d+:\d\d\b`, "excerpt"},
-		{`(?i)\bpages? \d+ ?(?:-|–|to|through) ?\d+`, "page range"},
+		{`\b\d+:\d\d\b`, "timecode"},
+		{`(?i)\bpages? \d+ ?(?:-|–|to|through) ?\d+`, "some pages"},
+		{`(?i)\b(first|last|top) \d+ `, "$1 "},
+		{`(?i)\b\d+ times\b`, "n times"},
 		{`\b([a-z]+)2([a-z]{2,})\b`, "$1 to $2"},
 		{`->|=>|→`, " to "},
 	} {
@@ -79,10 +89,8 @@ func (x *Index) read(request string) []token {
 
 // isQuestion reports whether a request asks about something, unlike "how do I" and "is there a way", which ask for it to be done.
 func isQuestion(query []token) bool {
-	if len(query) < 2 {
-		return false
-	}
-	return setOf("what which how does is are when who where was did has")[query[0].word] && !setOf("do can to would should there possible best")[query[1].word]
+	return len(query) > 1 && hasWord(query[:1], "what", "which", "how", "does", "is", "are", "when", "who", "where", "was", "did", "has") &&
+		!hasWord(query[1:min(len(query), 3)], "i", "we", "you", "to", "there", "possible", "best", "easiest", "way")
 }
 
 // correct returns the known word that an unknown one is a slip for. Short words are too easily one another.

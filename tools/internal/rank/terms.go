@@ -69,8 +69,8 @@ func (l *lexicon) significant(text string) []string {
 // learn is significant for a text that is being indexed.
 func (l *lexicon) learn(text string) []string {
 	all := l.significant(text)
-	for i, stem := range l.stems(all) {
-		l.stemmed[all[i]] = stem
+	for i, stemmed := range l.stems(all) {
+		l.stemmed[all[i]] = stemmed
 	}
 	return all
 }
@@ -79,10 +79,19 @@ func (l *lexicon) stems(words []string) []string {
 	all := make([]string, len(words))
 	for i, word := range words {
 		if all[i] = l.stemmed[word]; all[i] == "" {
-			all[i] = english.Stem(word, true)
+			all[i] = stem(word)
 		}
 	}
 	return all
+}
+
+// stem keeps apart the few words that the stemmer would join to another job's: a recording is not a record.
+func stem(word string) string {
+	switch singular := strings.TrimSuffix(word, "s"); singular {
+	case "recording", "separator", "separately", "heading", "wording":
+		return singular
+	}
+	return english.Stem(word, true)
 }
 
 // A token is one word of a text.

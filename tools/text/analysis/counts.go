@@ -31,9 +31,12 @@ func count() text.Utility {
 		ID:          "count",
 		Name:        "count",
 		Description: "Counts the characters, words and lines of the text.",
-		Tags:        []string{"word count", "line count", "character count", "how many words", "how many lines", "how many characters"},
-		Aliases:     []string{"wc"},
-		Examples:    []text.Example{{Input: "high tide\nat noon", Output: "characters: 17\nwords: 4\nlines: 2"}},
+		Tags: []string{
+			"word count", "line count", "character count", "how many words", "how many lines", "how many characters", "number of words",
+			"word limit", "how long is my essay", "under the character limit", "tweet length", "is it too long",
+		},
+		Aliases:  []string{"wc"},
+		Examples: []text.Example{{Input: "high tide\nat noon", Output: "characters: 17\nwords: 4\nlines: 2"}},
 		Run: text.Plain(func(in string) string {
 			tokens := 0
 			for range strings.FieldsFuncSeq(in, js.IsSpace) {
@@ -52,10 +55,13 @@ func textStats() text.Utility {
 		ID:          "text_stats",
 		Name:        "text statistics",
 		Description: "Reports counts of characters, graphemes, words, sentences, paragraphs, lines and bytes, with averages.",
-		Tags:        []string{"stats", "word count", "sentences", "paragraphs", "byte size", "statistics", "average sentence length"},
-		Aliases:     []string{"wc"},
-		Produces:    []text.Type{text.JSON, text.String},
-		Examples:    []text.Example{{Input: "Rain fell. We stayed in.", OutputMatches: `"sentences": 2,`}},
+		Tags: []string{
+			"stats", "word count", "sentences", "paragraphs", "byte size", "statistics", "average sentence length", "how many sentences",
+			"how many paragraphs", "text statistics", "analyse text", "average word length",
+		},
+		Aliases:  []string{"wc"},
+		Produces: []text.Type{text.JSON, text.String},
+		Examples: []text.Example{{Input: "Rain fell. We stayed in.", OutputMatches: `"sentences": 2,`}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			report, cells := js.NewObject(), []string{}
 			for _, s := range statistics(in) {
@@ -140,9 +146,12 @@ func readingTime() text.Utility {
 		ID:          "reading_time",
 		Name:        "reading time",
 		Description: "Estimates how long the text takes to read. Each Chinese, Japanese or Korean character counts as a word.",
-		Tags:        []string{"minutes to read", "wpm", "article", "speech length", "how long to read", "estimate", "blog post"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "Mind the gap.", Output: "less than a minute read (3 words at 200 wpm)"}},
+		Tags: []string{
+			"minutes to read", "wpm", "article", "speech length", "how long to read", "estimate", "blog post", "how long to say aloud", "read time",
+			"speaking time",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "Mind the gap.", Output: "less than a minute read (3 words at 200 wpm)"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			n := countRunes(in, isCJK)
 			for range joinedRuns(in, func(r rune) bool { return isWordPart(r) && !isCJK(r) }, proseJoiners) {

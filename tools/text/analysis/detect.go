@@ -101,7 +101,8 @@ func detectFormat() text.Utility {
 		Description: "Guesses what the input is, such as JSON, CSV, base64, a JWT or a timestamp, with a confidence for each guess.",
 		Tags: []string{
 			"identify", "what is this", "guess encoding", "sniff", "magic", "unknown string", "what encoding", "what kind of data", "blob",
-			"gibberish", "what is this string", "kind of encoding", "what format is this", "looks like", "no idea what this is",
+			"gibberish", "what is this string", "kind of encoding", "what format is this", "looks like", "no idea what this is", "weird string",
+			"what could it be", "ctf", "cannot tell what this is",
 		},
 		Aliases:  []string{"file -i"},
 		Accepts:  []text.Type{text.String, text.Bytes},

@@ -95,8 +95,8 @@ func charFrequency() text.Utility {
 		Name:        "character frequency",
 		Description: "Counts how often each character occurs, commonest first.",
 		Tags: []string{
-			"letter frequency", "histogram", "count characters", "distribution", "cryptanalysis",
-			"most common letters", "how often each character appears",
+			"letter frequency", "histogram", "count characters", "distribution", "cryptanalysis", "most common letters",
+			"how often each character appears", "how many times a letter appears", "letter counts",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "noon", Output: "n  2  50.00%\no  2  50.00%"}},
@@ -186,8 +186,8 @@ func wordFrequency() text.Utility {
 		Name:        "word frequency",
 		Description: "Counts how often each word occurs, commonest first.",
 		Tags: []string{
-			"most common words", "keywords", "histogram", "word count", "vocabulary",
-			"most used words", "top words", "how often each word appears", "overused",
+			"most common words", "keywords", "histogram", "word count", "vocabulary", "most used words", "top words", "how often each word appears",
+			"overused", "word cloud", "repeated words", "words I use most",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "Row, row, row your boat", Output: "row   3\nboat  1\nyour  1"}},
@@ -234,9 +234,12 @@ func ngramFrequency() text.Utility {
 		ID:          "ngram_frequency",
 		Name:        "n-gram frequency",
 		Description: "Counts the overlapping runs of n words or characters, commonest first.",
-		Tags:        []string{"ngram", "bigram", "trigram", "phrases", "collocations", "common phrases", "word pairs", "repeated phrases"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "to be or not to be", Params: `{"top":2}`, Output: "to be  2\nbe or  1"}},
+		Tags: []string{
+			"ngram", "bigram", "trigram", "phrases", "collocations", "common phrases", "word pairs", "repeated phrases", "two word phrases",
+			"three word phrases", "word combinations",
+		},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "to be or not to be", Params: `{"top":2}`, Output: "to be  2\nbe or  1"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			in = plaintext.LowerIf(p.IgnoreCase, in)
 			units, separator := words(in), " "

@@ -25,8 +25,8 @@ func unicodeInspect() text.Utility {
 		Name:        "unicode inspect",
 		Description: "Lists each code point with its UTF-8 and UTF-16 forms, category, script and block.",
 		Tags: []string{
-			"code points", "what character", "utf-8", "utf-16", "script", "homoglyph",
-			"weird character", "strange symbol", "emoji", "character name", "lookalike",
+			"code points", "what character", "utf-8", "utf-16", "script", "homoglyph", "weird character", "strange symbol", "emoji",
+			"character name", "lookalike", "what is this character", "which symbol", "identify a character", "code point of",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "Ж", OutputMatches: `U\+0416 .* Cyrillic`}},

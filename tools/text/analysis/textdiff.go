@@ -24,9 +24,12 @@ func textDiff() text.Utility {
 		ID:          "text_diff",
 		Name:        "text diff",
 		Description: "Shows what changed between the input and another text, by lines, words or characters.",
-		Tags:        []string{"compare", "difference", "changes", "patch", "unified", "two texts", "two versions", "what changed", "drafts", "paragraphs"},
-		Aliases:     []string{"diff"},
-		Produces:    []text.Type{text.String, text.JSON},
+		Tags: []string{
+			"compare", "difference", "changes", "patch", "unified", "two texts", "two versions", "what changed", "drafts", "paragraphs",
+			"old and new", "wording", "revision", "original and edited", "two snippets", "redline",
+		},
+		Aliases:  []string{"diff"},
+		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{
 			Input: "a red door", Params: `{"other":"a blue door","granularity":"words","format":"inline"}`, Output: "a [-red-]{+blue+} door",
 		}},

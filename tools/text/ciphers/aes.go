@@ -36,7 +36,10 @@ func aesEncrypt() text.Utility {
 		Name: "aes encrypt",
 		Description: "Encrypts with AES under a password. The result holds a random salt, the IV and the ciphertext; " +
 			"aes_decrypt needs the same mode, keyBits and iterations.",
-		Tags:     []string{"encrypt", "password protect", "aes-256", "gcm", "cbc", "secret message", "encrypt text", "note", "passphrase", "symmetric"},
+		Tags: []string{
+			"encrypt", "password protect", "aes-256", "gcm", "cbc", "secret message", "encrypt text", "note", "passphrase", "symmetric",
+			"encrypt a message", "encrypt a string",
+		},
 		Accepts:  stringOrBytes(),
 		Examples: []text.Example{{Input: "north gate", Params: `{"password":"heron","iterations":1000}`, OutputMatches: `^[A-Za-z0-9+/]{72}$`}},
 		Run: text.Func(func(in []byte, p params) (string, error) {

@@ -62,9 +62,12 @@ func caesar() text.Utility {
 		ID:          "caesar",
 		Name:        "caesar / rot-n",
 		Description: "Shifts letters along the alphabet: the Caesar cipher, ROT13 and ROT47. The opposite shift decodes.",
-		Tags:        []string{"caesar cipher", "shift cipher", "rotate letters", "rot-n", "spoiler", "puzzle", "shift letters", "shift by"},
-		Aliases:     []string{"rot13", "rot47"},
-		Examples:    []text.Example{{Input: "Cheer", Params: `{"shift":7}`, Output: "Jolly"}},
+		Tags: []string{
+			"caesar cipher", "shift cipher", "rotate letters", "rot-n", "spoiler", "puzzle", "shift letters", "shift by", "julius",
+			"brute force shifts", "offset letters",
+		},
+		Aliases:  []string{"rot13", "rot47"},
+		Examples: []text.Example{{Input: "Cheer", Params: `{"shift":7}`, Output: "Jolly"}},
 		Run: text.Func(func(in string, p params) (string, error) {
 			return strings.Map(func(r rune) rune {
 				switch {

@@ -21,7 +21,7 @@ func convert() text.Utility {
 		ID:          "color_convert",
 		Name:        "color convert",
 		Description: "Converts CSS colours between hex, RGB, HSL, HWB, Lab, LCH, Oklab, Oklch and the nearest name.",
-		Tags:        []string{"colour", "css", "hex to rgb", "rgb to hex", "hsl", "oklch"},
+		Tags:        []string{"colour", "css", "hex to rgb", "rgb to hex", "hsl", "oklch", "hex code", "rgba", "colour value", "color name"},
 		Produces:    []text.Type{text.String, text.JSON},
 		Examples:    []text.Example{{Input: "teal", Params: `{"to":"rgb"}`, Output: "rgb(0, 128, 128)"}},
 		Run:         text.Func(convertAll),

@@ -26,9 +26,12 @@ func csvColumns() text.Utility {
 		ID:          "csv_columns",
 		Name:        "csv select columns",
 		Description: "Keeps, reorders or drops the columns of a CSV table, by name or position.",
-		Tags:        []string{"csv", "tsv", "pick", "cut", "remove", "extract", "reorder", "fields", "keep columns", "drop a column", "select columns"},
-		Examples:    []text.Example{{Input: "sku,qty,bin\nA7,3,north", Params: `{"columns":"bin,1"}`, Output: "bin,sku\nnorth,A7"}},
-		Run:         text.Func(selectColumns),
+		Tags: []string{
+			"csv", "tsv", "pick", "cut", "remove", "extract", "reorder", "fields", "keep columns", "drop a column", "select columns",
+			"only these columns", "delete a column", "rearrange columns", "one column",
+		},
+		Examples: []text.Example{{Input: "sku,qty,bin\nA7,3,north", Params: `{"columns":"bin,1"}`, Output: "bin,sku\nnorth,A7"}},
+		Run:      text.Func(selectColumns),
 	}
 }
 
@@ -206,9 +209,12 @@ func csvNormalizeHeaders() text.Utility {
 		ID:          "csv_normalize_headers",
 		Name:        "csv normalize headers",
 		Description: "Respells the column names of a CSV table in one style, such as snake_case.",
-		Tags:        []string{"csv", "rename", "clean", "columns", "snake case", "camel case", "column names", "header row", "messy headings"},
-		Examples:    []text.Example{{Input: "Unit Price,unitPrice,\n1,2,3", Output: "unit_price,unit_price_2,column_3\n1,2,3"}},
-		Run:         text.Func(normalizeHeaders),
+		Tags: []string{
+			"csv", "rename", "clean", "columns", "snake case", "camel case", "column names", "header row", "messy headings", "clean up headers",
+			"lowercase headers", "tidy column names",
+		},
+		Examples: []text.Example{{Input: "Unit Price,unitPrice,\n1,2,3", Output: "unit_price,unit_price_2,column_3\n1,2,3"}},
+		Run:      text.Func(normalizeHeaders),
 	}
 }
 

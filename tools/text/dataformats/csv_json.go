@@ -25,7 +25,7 @@ func csvToJSON() text.Utility {
 		ID:          "csv_to_json",
 		Name:        "csv to json",
 		Description: "Converts a CSV or TSV table to a JSON array with an object for each row.",
-		Tags:        []string{"csv", "tsv", "json", "convert", "parse", "spreadsheet", "records"},
+		Tags:        []string{"csv", "tsv", "json", "convert", "parse", "spreadsheet", "records", "rows as objects", "array of objects"},
 		Examples: []text.Example{{
 			Input: "zip;homes\n02134;910", Params: `{"typed":true,"indent":0}`, Output: `[{"zip":"02134","homes":910}]`,
 		}},

@@ -24,7 +24,7 @@ func csvToHTML() text.Utility {
 		ID:          "csv_to_html",
 		Name:        "csv to html table",
 		Description: "Converts a CSV table to an HTML table, with its text escaped.",
-		Tags:        []string{"csv", "tsv", "html", "table", "convert", "web"},
+		Tags:        []string{"csv", "tsv", "html", "table", "convert", "web", "spreadsheet to html table"},
 		Examples: []text.Example{{
 			Input: "R&D", Params: `{"header":false,"indent":0}`, Output: "<table>\n<tbody>\n<tr>\n<td>R&amp;D</td>\n</tr>\n</tbody>\n</table>",
 		}},

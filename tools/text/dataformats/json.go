@@ -167,7 +167,7 @@ func jsonToJSONL() text.Utility {
 		ID:          "json_to_jsonl",
 		Name:        "json to jsonl",
 		Description: "Writes each item of a JSON array on a line of its own. Any other value becomes one line.",
-		Tags:        []string{"json", "jsonl", "json lines", "convert", "newline delimited"},
+		Tags:        []string{"json", "jsonl", "json lines", "convert", "newline delimited", "array to jsonl", "one object per line"},
 		Aliases:     []string{"ndjson"},
 		Examples:    []text.Example{{Input: `[{"n": 1}, [2]]`, Output: "{\"n\":1}\n[2]"}},
 		Run: fromJSON(func(root js.Value, _ text.NoParams) (string, error) {
@@ -199,7 +199,7 @@ func jsonlToJSON() text.Utility {
 		ID:          "jsonl_to_json",
 		Name:        "jsonl to json",
 		Description: "Gathers JSON Lines, one value on each line, into a JSON array.",
-		Tags:        []string{"jsonl", "json", "json lines", "convert", "logs", "newline delimited"},
+		Tags:        []string{"jsonl", "json", "json lines", "convert", "logs", "newline delimited", "jsonl to array", "into an array"},
 		Aliases:     []string{"ndjson"},
 		Examples:    []text.Example{{Input: "{\"n\":1}\n[2]\n", Params: `{"indent":0}`, Output: `[{"n":1},[2]]`}},
 		Run:         text.Func(gatherLines),

@@ -47,7 +47,8 @@ func durationHumanize() text.Utility {
 		Description: "Writes a number of seconds as a readable duration, or reads one such as 1h30m back into a number.",
 		Tags: []string{
 			"seconds to hours", "elapsed", "time span", "iso 8601 duration", "hh:mm:ss", "hours and minutes", "milliseconds", "uptime", "days",
-			"readable duration", "seconds to readable", "how long is this many seconds", "minutes to seconds", "in seconds",
+			"readable duration", "seconds to readable", "how long is this many seconds", "minutes to seconds", "in seconds", "total seconds", "ms",
+			"how many hours", "how many seconds", "how many minutes",
 		},
 		Examples: []text.Example{{Input: "93784", Output: "1 day 2 hours"}},
 		Run: text.Func(func(in string, p durationParams) (string, error) {

@@ -19,7 +19,7 @@ func base32Decode() text.Utility {
 		ID:          "base32_decode",
 		Name:        "base32 decode",
 		Description: "Reads base32 in either letter case, with or without padding and spaces.",
-		Tags:        []string{"base32", "rfc 4648", "totp secret", "z-base-32"},
+		Tags:        []string{"base32", "rfc 4648", "totp secret", "z-base-32", "secret to bytes"},
 		Produces:    textOrBytes(),
 		Examples:    []text.Example{{Input: "mzxw 6yq", Output: "foob"}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {

@@ -19,8 +19,8 @@ func charsetDecode() text.Utility {
 		Name:        "charset decode",
 		Description: "Reads bytes in a Unicode, Western, Cyrillic or East Asian character set. Given garbled text such as Ã¼, utf-8 repairs it.",
 		Tags: []string{
-			"charset", "convert to utf-8", "mojibake", "latin1", "shift jis", "iconv", "code page",
-			"garbled", "windows-1252", "legacy encoding", "wrong encoding",
+			"charset", "convert to utf-8", "mojibake", "latin1", "shift jis", "iconv", "code page", "garbled", "windows-1252", "legacy encoding",
+			"wrong encoding", "strange characters instead of accents", "question marks", "cp1252", "iso-8859-1", "gbk", "euc-kr", "fix encoding",
 		},
 		Accepts:  textOrBytes(),
 		Examples: []text.Example{{Input: "TÃ¼r", Params: `{"charset":"utf-8"}`, Output: "Tür"}},

@@ -16,7 +16,7 @@ func hexDecode() text.Utility {
 		ID:          "hex_decode",
 		Name:        "hex decode",
 		Description: "Turns pairs of hex digits into bytes. Whitespace may stand anywhere; 0x and colons may not.",
-		Tags:        []string{"hex", "hexadecimal", "base16", "hex to bytes", "unhex", "hex to text", "hex to ascii"},
+		Tags:        []string{"hex", "hexadecimal", "base16", "hex to bytes", "unhex", "hex to text", "hex to ascii", "hex string", "hex to string"},
 		Aliases:     []string{"xxd -r"},
 		Produces:    []text.Type{text.Bytes},
 		Examples:    []text.Example{{Input: "FF 00", Output: "/wA="}},

@@ -16,7 +16,7 @@ func jsonUnescape() text.Utility {
 		ID:          "json_unescape",
 		Name:        "JSON unescape",
 		Description: "Resolves the escapes in the inside of a JSON string. Give it without the enclosing quotes.",
-		Tags:        []string{"json", "unescape", "unquote", "backslash", "stringified", "escaped json"},
+		Tags:        []string{"json", "unescape", "unquote", "backslash", "stringified", "escaped json", "double encoded", "full of backslashes"},
 		Examples:    []text.Example{{Input: `say \"yes\"\n`, Output: "say \"yes\"\n"}},
 		Run: text.Func(func(in string, _ text.NoParams) (string, error) {
 			parsed, err := js.Parse(`"` + in + `"`)

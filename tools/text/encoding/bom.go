@@ -31,11 +31,13 @@ func bom() text.Utility {
 		ID:          "bom",
 		Name:        "byte order mark",
 		Description: "Finds, adds or removes the byte order mark at the start of text or bytes, leaving the rest as it is.",
-		Tags:        []string{"bom", "strip bom", "utf-8 signature", "feff", "excel csv", "byte order mark"},
-		Accepts:     textOrBytes(),
-		Produces:    []text.Type{text.String, text.Bytes, text.JSON},
-		Examples:    []text.Example{{Input: "\uFEFFid,name", Params: `{"mode":"remove"}`, Output: "id,name"}},
-		Run:         text.Func(runBOM),
+		Tags: []string{
+			"bom", "strip bom", "utf-8 signature", "feff", "excel csv", "byte order mark", "first character is odd", "ufeff", "leading bytes",
+		},
+		Accepts:  textOrBytes(),
+		Produces: []text.Type{text.String, text.Bytes, text.JSON},
+		Examples: []text.Example{{Input: "\uFEFFid,name", Params: `{"mode":"remove"}`, Output: "id,name"}},
+		Run:      text.Func(runBOM),
 	}
 }
 

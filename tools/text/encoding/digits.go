@@ -15,7 +15,7 @@ func hexEncode() text.Utility {
 		ID:          "hex_encode",
 		Name:        "hex encode",
 		Description: "Writes each byte as two lower-case hex digits, with nothing between them.",
-		Tags:        []string{"hex", "hexadecimal", "base16", "text to hex"},
+		Tags:        []string{"hex", "hexadecimal", "base16", "text to hex", "text as hex", "string to hex", "hex bytes"},
 		Aliases:     []string{"xxd", "bin2hex"},
 		Accepts:     textOrBytes(),
 		Examples:    []text.Example{{Input: "né", Output: "6ec3a9"}},

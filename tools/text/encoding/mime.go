@@ -80,7 +80,7 @@ func dataURIBuild() text.Utility {
 		ID:          "data_uri_build",
 		Name:        "data uri build",
 		Description: "Packs text or bytes into a data: URI, to embed in HTML or CSS.",
-		Tags:        []string{"data uri", "inline image", "embed", "base64 image", "rfc 2397"},
+		Tags:        []string{"data uri", "inline image", "embed", "base64 image", "rfc 2397", "inline svg", "src attribute"},
 		Aliases:     []string{"data url"},
 		Accepts:     textOrBytes(),
 		Examples: []text.Example{{

@@ -16,9 +16,11 @@ func banner() text.Utility {
 		ID:          "ascii_banner",
 		Name:        "ascii banner",
 		Description: "Draws text in large capitals made of blocks or # signs. The font covers ASCII.",
-		Tags:        []string{"ascii art", "big letters", "large text", "heading", "logo", "figlet", "block letters"},
-		Aliases:     []string{"figlet"},
-		Examples:    []text.Example{{Input: "L", Params: `{"font":"banner"}`, Output: "#\n#\n#\n#\n#\n#\n#####"}},
+		Tags: []string{
+			"ascii art", "big letters", "large text", "heading", "logo", "figlet", "block letters", "terminal banner", "giant letters", "splash",
+		},
+		Aliases:  []string{"figlet"},
+		Examples: []text.Example{{Input: "L", Params: `{"font":"banner"}`, Output: "#\n#\n#\n#\n#\n#\n#####"}},
 		Run: text.Func(func(in string, p bannerParams) (string, error) {
 			var rows []string
 			size := 0

@@ -19,10 +19,13 @@ func changeCase() text.Utility {
 		ID:          "case",
 		Name:        "change case",
 		Description: "Changes text to upper case, lower case, title case or sentence case.",
-		Tags:        []string{"uppercase", "lowercase", "capitalize", "title case", "all caps", "shouting", "sentence case", "heading", "capital letters"},
-		Aliases:     []string{"toUpperCase", "toLowerCase"},
-		Examples:    []text.Example{{Input: "STOP. LOOK BOTH WAYS.", Params: `{"mode":"sentence"}`, Output: "Stop. Look both ways."}},
-		Run:         text.Func(func(in string, p caseParams) (string, error) { return recase(in, p.Mode), nil }),
+		Tags: []string{
+			"uppercase", "lowercase", "capitalize", "title case", "all caps", "shouting", "sentence case", "heading", "capital letters",
+			"small letters", "all uppercase", "first letter of each word", "proper case", "not all caps",
+		},
+		Aliases:  []string{"toUpperCase", "toLowerCase"},
+		Examples: []text.Example{{Input: "STOP. LOOK BOTH WAYS.", Params: `{"mode":"sentence"}`, Output: "Stop. Look both ways."}},
+		Run:      text.Func(func(in string, p caseParams) (string, error) { return recase(in, p.Mode), nil }),
 	}
 }
 
@@ -36,8 +39,8 @@ func formatCase() text.Utility {
 		Name:        "format case",
 		Description: "Rewrites a phrase or an identifier as camelCase, PascalCase, snake_case or kebab-case.",
 		Tags: []string{
-			"variable name", "identifier", "naming convention", "pascal case", "camel to snake",
-			"camelcase", "snake_case", "kebab-case", "constant case", "rename variable",
+			"variable name", "identifier", "naming convention", "pascal case", "camel to snake", "camelcase", "snake_case", "kebab-case",
+			"constant case", "rename variable", "screaming snake", "dashes to underscores", "underscores",
 		},
 		Aliases:  []string{"camelCase", "snake_case", "kebab-case"},
 		Examples: []text.Example{{Input: "maxRetry count", Params: `{"mode":"snake"}`, Output: "max_retry_count"}},
@@ -132,7 +135,7 @@ func alternatingCase() text.Utility {
 		ID:          "alternating_case",
 		Name:        "alternating case",
 		Description: "Writes letters in lower and upper case by turns.",
-		Tags:        []string{"mocking", "sarcasm", "meme", "zigzag", "spongebob"},
+		Tags:        []string{"mocking", "sarcasm", "meme", "zigzag", "spongebob", "every other letter", "alternate capitals", "sarcastic"},
 		Aliases:     []string{"spongebob case"},
 		Examples:    []text.Example{{Input: "it works", Output: "iT wOrKs"}},
 		Run: text.Func(func(in string, p alternatingParams) (string, error) {

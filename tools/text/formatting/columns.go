@@ -23,10 +23,13 @@ func alignColumns() text.Utility {
 		ID:          "align_columns",
 		Name:        "align columns",
 		Description: "Pads separated values so that they line up in columns.",
-		Tags:        []string{"table", "line up", "tabulate", "fixed width", "columnize", "aligned", "monospace", "evenly spaced"},
-		Aliases:     []string{"column -t"},
-		Examples:    []text.Example{{Input: "tea,3\ncoffee,12", Params: `{"delimiter":",","align":"auto"}`, Output: "tea      3\ncoffee  12"}},
-		Run:         text.Func(lineUp),
+		Tags: []string{
+			"table", "line up", "tabulate", "fixed width", "columnize", "aligned", "monospace", "evenly spaced", "neat columns", "space out",
+			"plain text table", "equals signs",
+		},
+		Aliases:  []string{"column -t"},
+		Examples: []text.Example{{Input: "tea,3\ncoffee,12", Params: `{"delimiter":",","align":"auto"}`, Output: "tea      3\ncoffee  12"}},
+		Run:      text.Func(lineUp),
 	}
 }
 

@@ -17,9 +17,12 @@ func dedupeLines() text.Utility {
 		ID:          "line_dedupe",
 		Name:        "deduplicate lines",
 		Description: "Removes every repeat of a line, keeping the first and the order.",
-		Tags:        []string{"remove duplicates", "unique lines", "distinct", "dedupe", "repeated entries", "duplicates in a list"},
-		Aliases:     []string{"uniq"},
-		Examples:    []text.Example{{Input: "oak\nash\noak", Output: "oak\nash"}},
+		Tags: []string{
+			"remove duplicates", "unique lines", "distinct", "dedupe", "repeated entries", "duplicates in a list", "one of each", "keep unique",
+			"same line twice", "duplicate entries", "duplicate emails",
+		},
+		Aliases:  []string{"uniq"},
+		Examples: []text.Example{{Input: "oak\nash\noak", Output: "oak\nash"}},
 		Run: text.Func(func(in string, p dedupeParams) (string, error) {
 			return strings.Join(plaintext.Distinct(strings.Split(in, "\n"), !p.CaseSensitive), "\n"), nil
 		}),

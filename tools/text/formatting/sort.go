@@ -31,8 +31,8 @@ func sortLines() text.Utility {
 		Name:        "sort lines",
 		Description: "Sorts lines alphabetically, by number, in natural order, by length or by a column, or shuffles them.",
 		Tags: []string{
-			"alphabetize", "order", "sort list", "natural sort", "sort numbers",
-			"a to z", "alphabetical order", "numerically", "by length", "names",
+			"alphabetize", "order", "sort list", "natural sort", "sort numbers", "a to z", "alphabetical order", "numerically", "by length",
+			"names", "sort lines", "high to low", "smallest to largest", "largest first", "z to a", "put in order",
 		},
 		Aliases:  []string{"sort", "sort -n", "sort -V", "shuf"},
 		Examples: []text.Example{{Input: "v10\nv9\nv1", Params: `{"mode":"natural"}`, Output: "v1\nv9\nv10"}},

@@ -21,9 +21,12 @@ func indent() text.Utility {
 		ID:          "indent",
 		Name:        "indent / dedent",
 		Description: "Adds or removes indentation on every line, or removes the indentation that they share.",
-		Tags:        []string{"dedent", "outdent", "unindent", "shift right", "code block", "add indentation", "remove indentation"},
-		Aliases:     []string{"textwrap.dedent"},
-		Examples:    []text.Example{{Input: "    if x:\n      y", Params: `{"mode":"auto-dedent"}`, Output: "if x:\n  y"}},
+		Tags: []string{
+			"dedent", "outdent", "unindent", "shift right", "code block", "add indentation", "remove indentation", "indent every line",
+			"indent by spaces", "shift left",
+		},
+		Aliases:  []string{"textwrap.dedent"},
+		Examples: []text.Example{{Input: "    if x:\n      y", Params: `{"mode":"auto-dedent"}`, Output: "if x:\n  y"}},
 		Run: text.Func(func(in string, p indentParams) (string, error) {
 			margin := spaces(p.Amount)
 			if p.Mode == "auto-dedent" {
@@ -159,10 +162,13 @@ func lineEndings() text.Utility {
 		ID:          "normalize_line_endings",
 		Name:        "normalize line endings",
 		Description: "Converts line endings to LF, CRLF or CR, or reports which a text uses.",
-		Tags:        []string{"crlf", "newline", "eol", "windows to unix", "carriage return", "lf", "dos2unix", "unix2dos", "line breaks"},
-		Aliases:     []string{"dos2unix", "unix2dos"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "one\r\ntwo", Params: `{"finalNewline":"add"}`, Output: "one\ntwo\n"}},
+		Tags: []string{
+			"crlf", "newline", "eol", "windows to unix", "carriage return", "lf", "dos2unix", "unix2dos", "line breaks", "remove crlf",
+			"remove carriage returns",
+		},
+		Aliases:  []string{"dos2unix", "unix2dos"},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "one\r\ntwo", Params: `{"finalNewline":"add"}`, Output: "one\ntwo\n"}},
 		Run: text.Func(func(in string, p endingParams) (text.Value, error) {
 			if p.Mode == "detect" {
 				return text.OfJSON(countEndings(in).report()), nil

@@ -18,7 +18,7 @@ func xmlPretty() text.Utility {
 		ID:          "xml_pretty",
 		Name:        "xml pretty",
 		Description: "Indents XML with one element on each line. Attribute values, entities and comments stay as written.",
-		Tags:        []string{"format xml", "beautify", "indent", "pretty print", "svg"},
+		Tags:        []string{"format xml", "beautify", "indent", "pretty print", "svg", "make xml readable", "one long line"},
 		Aliases:     []string{"xmllint --format", "tidy"},
 		Examples:    []text.Example{{Input: `<list><li n="1">tea</li></list>`, Output: "<list>\n  <li n=\"1\">tea</li>\n</list>"}},
 		Run:         text.Func(indentXML),

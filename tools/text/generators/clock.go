@@ -23,10 +23,13 @@ type nowParams struct {
 
 func timestampNow() text.Utility {
 	return text.Utility{
-		ID:           "timestamp_now",
-		Name:         "current timestamp",
-		Description:  "Gives the present time, or a time some seconds away from it, in ISO 8601, Unix and other forms.",
-		Tags:         []string{"now", "current time", "today", "epoch", "clock", "what time is it", "current date", "current timestamp"},
+		ID:          "timestamp_now",
+		Name:        "current timestamp",
+		Description: "Gives the present time, or a time some seconds away from it, in ISO 8601, Unix and other forms.",
+		Tags: []string{
+			"now", "current time", "today", "epoch", "clock", "what time is it", "current date", "current timestamp", "what is the date today",
+			"time right now", "an hour from now", "current epoch",
+		},
 		Aliases:      []string{"date +%s", "now()"},
 		Produces:     []text.Type{text.String, text.JSON},
 		Examples:     []text.Example{{Params: `{"timezone":"Asia/Tokyo"}`, OutputMatches: `^\d{4}-\d\d-\d\dT[\d:.]{12}\+09:00$`}},

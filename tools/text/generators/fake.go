@@ -29,8 +29,8 @@ func fakeData() text.Utility {
 		Name:        "fake data",
 		Description: "Makes invented names, addresses, emails and other test data, singly or as whole records, in lines, JSON or CSV.",
 		Tags: []string{
-			"mock data", "test data", "dummy users", "sample records", "fixtures",
-			"names", "addresses", "people", "emails", "companies", "seed a database",
+			"mock data", "test data", "dummy users", "sample records", "fixtures", "names", "addresses", "people", "emails", "companies",
+			"seed a database", "customers", "profiles", "user records", "random names", "realistic",
 		},
 		Aliases:      []string{"faker.js", "mockaroo"},
 		Produces:     []text.Type{text.String, text.JSON},

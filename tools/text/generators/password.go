@@ -25,10 +25,13 @@ type passwordParams struct {
 
 func password() text.Utility {
 	return text.Utility{
-		ID:           "password_generator",
-		Name:         "password generator",
-		Description:  "Makes passwords of random characters or pronounceable syllables, or passphrases of English words.",
-		Tags:         []string{"strong password", "passphrase", "secret", "memorable", "secure password", "new password", "diceware"},
+		ID:          "password_generator",
+		Name:        "password generator",
+		Description: "Makes passwords of random characters or pronounceable syllables, or passphrases of English words.",
+		Tags: []string{
+			"strong password", "passphrase", "secret", "memorable", "secure password", "new password", "diceware", "random password",
+			"generate a password", "suggest a password", "come up with a password",
+		},
 		Aliases:      []string{"pwgen", "diceware"},
 		Examples:     []text.Example{{Params: `{"length":12,"symbols":false}`, OutputMatches: `^[A-Za-z0-9]{12}$`}},
 		IgnoresInput: true,

@@ -32,10 +32,13 @@ type bytesParams struct {
 
 func randomBytes() text.Utility {
 	return text.Utility{
-		ID:           "random_bytes",
-		Name:         "random bytes",
-		Description:  "Makes random bytes as hex, Base64, decimals, a C array or raw data. They are fit for keys unless a seed is given.",
-		Tags:         []string{"secret key", "salt", "nonce", "token", "entropy", "random hex", "encryption key", "session secret"},
+		ID:          "random_bytes",
+		Name:        "random bytes",
+		Description: "Makes random bytes as hex, Base64, decimals, a C array or raw data. They are fit for keys unless a seed is given.",
+		Tags: []string{
+			"secret key", "salt", "nonce", "token", "entropy", "random hex", "encryption key", "session secret", "32 bytes", "secret in hex", "iv",
+			"cryptographically secure",
+		},
 		Aliases:      []string{"urandom", "openssl rand"},
 		Produces:     []text.Type{text.String, text.Bytes},
 		Examples:     []text.Example{{Params: `{"count":4}`, OutputMatches: `^[0-9a-f]{8}$`}},
@@ -100,10 +103,13 @@ type stringParams struct {
 
 func randomString() text.Utility {
 	return text.Utility{
-		ID:           "random_string",
-		Name:         "random string",
-		Description:  "Makes random strings of a given length from letters, digits, symbols or characters of your own.",
-		Tags:         []string{"token", "api key", "pin", "voucher code", "random text", "alphanumeric", "random characters", "coupon"},
+		ID:          "random_string",
+		Name:        "random string",
+		Description: "Makes random strings of a given length from letters, digits, symbols or characters of your own.",
+		Tags: []string{
+			"token", "api key", "pin", "voucher code", "random text", "alphanumeric", "random characters", "coupon", "random code",
+			"random letters", "random token",
+		},
 		Aliases:      []string{"pwgen"},
 		Examples:     []text.Example{{Params: `{"length":6,"charset":"numeric"}`, OutputMatches: `^\d{6}$`}},
 		IgnoresInput: true,
@@ -181,9 +187,12 @@ func shuffle() text.Utility {
 		ID:          "shuffle",
 		Name:        "shuffle",
 		Description: "Puts lines, words or characters in a random order. Whitespace stays where it is.",
-		Tags:        []string{"randomize", "random order", "scramble", "anagram", "permute", "mix up", "randomly reorder a list", "draw lots"},
-		Aliases:     []string{"shuf"},
-		Examples:    []text.Example{{Input: "heads\ntails", OutputMatches: `^(heads\ntails|tails\nheads)$`}},
+		Tags: []string{
+			"randomize", "random order", "scramble", "anagram", "permute", "mix up", "randomly reorder a list", "draw lots", "shuffle a list",
+			"raffle", "jumble",
+		},
+		Aliases:  []string{"shuf"},
+		Examples: []text.Example{{Input: "heads\ntails", OutputMatches: `^(heads\ntails|tails\nheads)$`}},
 		Run: text.Func(func(in string, p shuffleParams) (string, error) {
 			switch source := seeded.New(p.Seed); p.Unit {
 			case "words":

@@ -31,10 +31,13 @@ type sequenceParams struct {
 
 func numberSequence() text.Utility {
 	return text.Utility{
-		ID:           "number_sequence",
-		Name:         "number sequence",
-		Description:  "Lists evenly spaced numbers from a start to an end, with optional padding, prefix, suffix and base.",
-		Tags:         []string{"range", "count up", "countdown", "series", "numbered names", "list of numbers", "1 to 100", "step", "seq"},
+		ID:          "number_sequence",
+		Name:        "number sequence",
+		Description: "Lists evenly spaced numbers from a start to an end, with optional padding, prefix, suffix and base.",
+		Tags: []string{
+			"range", "count up", "countdown", "series", "numbered names", "list of numbers", "1 to 100", "step", "seq", "numbers from 1 to n",
+			"consecutive", "sequential", "count from", "even numbers", "increments",
+		},
 		Aliases:      []string{"seq"},
 		Examples:     []text.Example{{Params: `{"end":3,"pad":2,"prefix":"take-","separator":" "}`, Output: "take-01 take-02 take-03"}},
 		IgnoresInput: true,

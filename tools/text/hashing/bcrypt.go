@@ -117,8 +117,11 @@ func bcryptVerify() text.Utility {
 		ID:          "bcrypt_verify",
 		Name:        "bcrypt verify",
 		Description: "Says whether the input is the password behind a bcrypt hash.",
-		Tags:        []string{"bcrypt", "check password", "compare hash", "login", "htpasswd", "password matches a hash", "correct password"},
-		Produces:    []text.Type{text.JSON},
+		Tags: []string{
+			"bcrypt", "check password", "compare hash", "login", "htpasswd", "password matches a hash", "correct password", "go with",
+			"belongs to a hash",
+		},
+		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{
 			Input: "U*U", Params: `{"hash":"$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW"}`,
 			Output: "{\n  \"match\": true,\n  \"algorithm\": \"2a\",\n  \"cost\": 5,\n  \"salt\": \"CCCCCCCCCCCCCCCCCCCCC.\",\n  \"reason\": \"\"\n}",

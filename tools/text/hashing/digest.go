@@ -47,10 +47,13 @@ func shaHash() text.Utility {
 		ID:          "hash",
 		Name:        "hash",
 		Description: "Gives the SHA-1 or SHA-2 digest of text or bytes, in hex.",
-		Tags:        []string{"sha256", "sha1", "sha512", "sha384", "digest", "fingerprint", "hash a string", "hash text", "sha-2"},
-		Aliases:     []string{"sha256sum", "shasum"},
-		Accepts:     stringOrBytes(),
-		Examples:    []text.Example{{Input: "abc", Output: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}},
+		Tags: []string{
+			"sha256", "sha1", "sha512", "sha384", "digest", "fingerprint", "hash a string", "hash text", "sha-2", "sha256 of a string",
+			"sha of a word", "compute a hash",
+		},
+		Aliases:  []string{"sha256sum", "shasum"},
+		Accepts:  stringOrBytes(),
+		Examples: []text.Example{{Input: "abc", Output: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}},
 		Run: text.Func(func(in []byte, p params) (string, error) {
 			return hex.EncodeToString(sum(hashNamed(p.Algo)(), in)), nil
 		}),
@@ -88,9 +91,12 @@ func hmacCode() text.Utility {
 		ID:          "hmac",
 		Name:        "hmac",
 		Description: "Signs a message with a shared secret (HMAC), as webhooks and API requests do.",
-		Tags:        []string{"hmac", "sign", "signature", "webhook", "message authentication code", "keyed hash", "secret key", "sign a payload"},
-		Aliases:     []string{"hmac-sha256"},
-		Accepts:     stringOrBytes(),
+		Tags: []string{
+			"hmac", "sign", "signature", "webhook", "message authentication code", "keyed hash", "secret key", "sign a payload", "stripe",
+			"github signature", "shared secret", "sign a request",
+		},
+		Aliases: []string{"hmac-sha256"},
+		Accepts: stringOrBytes(),
 		Examples: []text.Example{{
 			Input: "what do ya want for nothing?", Params: `{"key":"Jefe"}`,
 			Output: "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843",

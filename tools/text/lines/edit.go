@@ -52,9 +52,12 @@ func reverse() text.Utility {
 		ID:          "line_reverse",
 		Name:        "reverse line order",
 		Description: "Puts the lines in the opposite order, leaving each as it is.",
-		Tags:        []string{"flip", "last first", "bottom to top", "newest first", "order of the lines", "tac"},
-		Aliases:     []string{"tac"},
-		Examples:    []text.Example{{Input: "ready\nsteady\ngo", Output: "go\nsteady\nready"}},
+		Tags: []string{
+			"flip", "last first", "bottom to top", "newest first", "order of the lines", "tac", "reverse lines", "reverse a list",
+			"upside down list", "opposite order",
+		},
+		Aliases:  []string{"tac"},
+		Examples: []text.Example{{Input: "ready\nsteady\ngo", Output: "go\nsteady\nready"}},
 		Run: text.Plain(func(in string) string {
 			lines, layout := plaintext.SplitAny(in)
 			slices.Reverse(lines)

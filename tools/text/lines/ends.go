@@ -72,9 +72,12 @@ func head() text.Utility {
 		ID:          "head",
 		Name:        "head",
 		Description: "Keeps the first lines, words or characters of the text, or all but the last few.",
-		Tags:        []string{"first lines", "top", "beginning", "take", "limit", "drop last", "first", "top rows", "first n", "first n lines"},
-		Aliases:     []string{"head -n"},
-		Examples:    []text.Example{{Input: "gold\nsilver\nbronze", Params: `{"count":2}`, Output: "gold\nsilver"}},
+		Tags: []string{
+			"first lines", "top", "beginning", "take", "limit", "drop last", "first", "top rows", "first n", "first n lines",
+			"first lines of a log", "first words", "start of the text", "first few",
+		},
+		Aliases:  []string{"head -n"},
+		Examples: []text.Example{{Input: "gold\nsilver\nbronze", Params: `{"count":2}`, Output: "gold\nsilver"}},
 		Run: text.Func(func(in string, p endParams) (string, error) {
 			kept, total := p.measure(in)
 			switch {

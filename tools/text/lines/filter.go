@@ -25,8 +25,11 @@ func filterByLength() text.Utility {
 		ID:          "filter_lines_by_length",
 		Name:        "filter lines by length",
 		Description: "Keeps the lines whose length, in characters or words, lies in a range.",
-		Tags:        []string{"long lines", "short lines", "minimum length", "maximum length", "longer than", "shorter than"},
-		Examples:    []text.Example{{Input: "ox\nhorse\nelephant", Params: `{"min":3,"max":6}`, Output: "horse"}},
+		Tags: []string{
+			"long lines", "short lines", "minimum length", "maximum length", "longer than", "shorter than", "lines over n characters",
+			"lines under", "too short", "too long",
+		},
+		Examples: []text.Example{{Input: "ox\nhorse\nelephant", Params: `{"min":3,"max":6}`, Output: "horse"}},
 		Run: text.Func(func(in string, p lengthParams) (string, error) {
 			if p.Max > 0 && p.Min > p.Max {
 				return "", errors.New("min is greater than max; lower it, or set max to 0 for no upper limit")
@@ -62,7 +65,8 @@ func grep() text.Utility {
 		Tags: []string{
 			"filter lines", "search", "find", "matching lines", "exclude", "log", "lines containing", "lines that mention", "keep lines",
 			"remove lines matching", "only lines with", "show lines", "lines with a word", "lines starting with", "error lines",
-			"drop lines that contain", "lines without",
+			"drop lines that contain", "lines without", "filter a log", "lines that have", "lines that include", "lines that do not",
+			"remove every line that mentions", "delete lines containing",
 		},
 		Aliases:  []string{"grep"},
 		Examples: []text.Example{{Input: "ok\nERROR disk full\nok", Params: `{"pattern":"error","ignoreCase":true,"lineNumbers":true}`, Output: "2:ERROR disk full"}},

@@ -89,11 +89,14 @@ func uniqCount() text.Utility {
 		ID:          "uniq_count",
 		Name:        "count duplicate lines",
 		Description: "Counts how often each distinct line occurs, wherever it is in the text.",
-		Tags:        []string{"tally", "frequency", "occurrences", "find duplicates", "most common", "count repeated lines", "how many times each line appears"},
-		Aliases:     []string{"uniq -c"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "404\n200\n200", Output: "2\t200\n1\t404"}},
-		Run:         text.Func(countLines),
+		Tags: []string{
+			"tally", "frequency", "occurrences", "find duplicates", "most common", "count repeated lines", "how many times each line appears",
+			"how often each value", "count duplicates", "count each", "votes", "group and count",
+		},
+		Aliases:  []string{"uniq -c"},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "404\n200\n200", Output: "2\t200\n1\t404"}},
+		Run:      text.Func(countLines),
 	}
 }
 

@@ -28,7 +28,7 @@ func numberBaseConvert() text.Utility {
 		Description: "Rewrites whole numbers of any size in another base, from 2 to 36.",
 		Tags: []string{
 			"radix", "decimal to hex", "hex to decimal", "binary", "octal", "number in binary", "number in hex", "decimal", "integer", "base 2",
-			"base 16", "base 36", "to decimal", "in binary", "in hex", "in octal", "hex number", "binary number",
+			"base 16", "base 36", "to decimal", "in binary", "in hex", "in octal", "hex number", "binary number", "convert a number to hex",
 		},
 		Aliases:  []string{"base convert"},
 		Examples: []text.Example{{Input: "300", Params: `{"to":2,"groupDigits":4}`, Output: "1 0010 1100"}},

@@ -29,9 +29,12 @@ func bitOps() text.Utility {
 		ID:          "bit_ops",
 		Name:        "bit operations",
 		Description: "Masks, shifts, rotates, reverses or counts the bits of two's complement words.",
-		Tags:        []string{"bitwise", "xor", "mask", "shift", "rotate", "popcount", "twos complement", "and", "or", "not", "flags"},
-		Examples:    []text.Example{{Input: "0x0f -1", Params: `{"operation":"xor","operand":"3","width":"8","outputRadix":16}`, Output: "0c fc"}},
-		Run:         text.Func(operateOnBits),
+		Tags: []string{
+			"bitwise", "xor", "mask", "shift", "rotate", "popcount", "twos complement", "and", "or", "not", "flags", "bitwise and", "bitwise or",
+			"left shift", "right shift", "set bits", "bitmask",
+		},
+		Examples: []text.Example{{Input: "0x0f -1", Params: `{"operation":"xor","operand":"3","width":"8","outputRadix":16}`, Output: "0c fc"}},
+		Run:      text.Func(operateOnBits),
 	}
 }
 

@@ -49,8 +49,11 @@ func bytesHumanize() text.Utility {
 		ID:          "bytes_humanize",
 		Name:        "humanize bytes",
 		Description: "Turns a count of bytes into a readable size such as 2.50 MiB, or a size back into bytes.",
-		Tags:        []string{"file size", "kb", "mb", "gb", "kib", "human readable", "byte count", "megabytes", "gigabytes"},
-		Examples:    []text.Example{{Input: "2621440", Output: "2.50 MiB"}},
+		Tags: []string{
+			"file size", "kb", "mb", "gb", "kib", "human readable", "byte count", "megabytes", "gigabytes", "how many mb", "bytes to megabytes",
+			"in bytes", "gib", "mib", "convert size units",
+		},
+		Examples: []text.Example{{Input: "2621440", Output: "2.50 MiB"}},
 		Run: text.Func(func(in string, p sizeParams) (string, error) {
 			if plaintext.IsBlank(in) {
 				return "", nil

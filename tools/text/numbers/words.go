@@ -37,7 +37,7 @@ func numberWords() text.Utility {
 		Description: "Spells numbers, years and amounts of money in English, or reads such words back into digits.",
 		Tags: []string{
 			"spell out", "number to words", "words to number", "cheque", "amount in words", "write out a number", "in english", "in words",
-			"as words",
+			"as words", "words as digits", "twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million",
 		},
 		Examples: []text.Example{{Input: "$12.50", Params: `{"style":"currency"}`, Output: "twelve dollars and fifty cents"}},
 		Run: text.Func(func(in string, p wordsParams) (string, error) {
@@ -64,7 +64,7 @@ func ordinalize() text.Utility {
 		ID:          "ordinalize",
 		Name:        "ordinalize",
 		Description: "Turns whole numbers into English ordinals, in digits or in words.",
-		Tags:        []string{"ordinal", "1st 2nd 3rd", "nth", "rank", "suffix", "first second third"},
+		Tags:        []string{"ordinal", "1st 2nd 3rd", "nth", "rank", "suffix", "first second third", "21st", "22nd", "4th", "st nd rd th"},
 		Examples:    []text.Example{{Input: "12\n22", Output: "12th\n22nd"}},
 		Run: text.Func(func(in string, p ordinalParams) (string, error) {
 			if p.Style == "words" {

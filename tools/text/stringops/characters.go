@@ -19,7 +19,7 @@ func reverse() text.Utility {
 		ID:          "reverse",
 		Name:        "reverse",
 		Description: "Writes the whole text backwards, one code point at a time.",
-		Tags:        []string{"backwards", "mirror", "flip", "reverse string"},
+		Tags:        []string{"backwards", "mirror", "flip", "reverse string", "spell backwards", "word backwards", "letters in reverse", "palindrome"},
 		Examples:    []text.Example{{Input: "drawer", Output: "reward"}},
 		Run: text.Plain(func(in string) string {
 			runes := []rune(in)
@@ -34,8 +34,11 @@ func diacritics() text.Utility {
 		ID:          "diacritics",
 		Name:        "remove diacritics",
 		Description: "Takes the accents off letters, so that é becomes e and ø becomes o. Letters such as ß and æ stay.",
-		Tags:        []string{"remove accents", "unaccent", "deburr", "umlaut", "ascii fold", "plain ascii", "accented letters"},
-		Examples:    []text.Example{{Input: "Łódź, Tromsø", Output: "Lodz, Tromso"}},
+		Tags: []string{
+			"remove accents", "unaccent", "deburr", "umlaut", "ascii fold", "plain ascii", "accented letters", "plain letters", "without accents",
+			"strip accents", "tilde", "cedilla",
+		},
+		Examples: []text.Example{{Input: "Łódź, Tromsø", Output: "Lodz, Tromso"}},
 		Run: text.Plain(func(in string) string {
 			return strings.NewReplacer("Ø", "O", "ø", "o", "Ł", "L", "ł", "l", "Đ", "D", "đ", "d").Replace(plaintext.RemoveAccents(in))
 		}),
@@ -73,8 +76,8 @@ func stripChars() text.Utility {
 		Name:        "strip characters",
 		Description: "Removes, replaces or keeps only one kind of character: punctuation, digits, letters, whitespace, emoji, non-ASCII, invisible ones or a set of your own.",
 		Tags: []string{
-			"remove punctuation", "remove emoji", "remove numbers", "digits only", "special characters", "sanitize",
-			"letters only", "non-ascii", "symbols", "keep only digits",
+			"remove punctuation", "remove emoji", "remove numbers", "digits only", "special characters", "sanitize", "letters only", "non-ascii",
+			"symbols", "keep only digits", "keep just the digits", "keep only letters", "remove symbols", "alphanumeric only", "non-numeric",
 		},
 		Examples: []text.Example{{Input: "(020) 555-0142", Params: `{"type":"digits","invert":true}`, Output: "0205550142"}},
 		Run:      text.Func(stripClass),

@@ -23,8 +23,11 @@ func slice() text.Utility {
 		ID:          "slice",
 		Name:        "slice",
 		Description: "Returns the part of the text between two indexes, counted in UTF-16 units as JavaScript does.",
-		Tags:        []string{"substring", "range", "index", "cut", "extract characters", "characters from position", "first characters", "last characters"},
-		Examples:    []text.Example{{Input: "lighthouse", Params: `{"start":-5}`, Output: "house"}},
+		Tags: []string{
+			"substring", "range", "index", "cut", "extract characters", "characters from position", "first characters", "last characters",
+			"characters n to m", "part of a string", "middle of a string", "substr",
+		},
+		Examples: []text.Example{{Input: "lighthouse", Params: `{"start":-5}`, Output: "house"}},
 		Run: text.Func(func(in string, p sliceParams) (string, error) {
 			units := js.Units(in)
 			start, end := clampIndex(p.Start, len(units)), clampIndex(cmp.Or(p.End, len(units)), len(units))
@@ -53,7 +56,7 @@ func truncate() text.Utility {
 		Description: "Shortens text to a maximum length, ending it with an ellipsis if anything was cut.",
 		Tags: []string{
 			"shorten", "ellipsis", "max length", "clip", "excerpt", "character limit", "cut off", "dots at the end", "tweet", "cut to n characters",
-			"at most", "maximum characters", "limit length", "preview",
+			"at most", "maximum characters", "limit length", "preview", "shorten to n characters",
 		},
 		Examples: []text.Example{{Input: "lighthouse keeper", Params: `{"length":6}`, Output: "light…"}},
 		Run: text.Func(func(in string, p truncateParams) (string, error) {
@@ -84,8 +87,8 @@ func substringAround() text.Utility {
 		Name:        "substring before / after",
 		Description: "Returns the text before a marker, after it, or between two markers, for the whole input or for each line.",
 		Tags: []string{
-			"before", "after", "between", "delimiter", "extract", "cut at",
-			"text between two markers", "everything after", "everything before",
+			"before", "after", "between", "delimiter", "extract", "cut at", "text between two markers", "everything after", "everything before",
+			"between brackets", "between quotes", "in parentheses", "after the colon", "up to the first", "part after", "part before",
 		},
 		Examples: []text.Example{{Input: "report.final.pdf", Params: `{"delimiter":".","mode":"after","occurrence":"last"}`, Output: "pdf"}},
 		Run: text.Func(func(in string, p aroundParams) (string, error) {
@@ -171,9 +174,12 @@ func chunk() text.Utility {
 		ID:          "chunk",
 		Name:        "chunk",
 		Description: "Cuts text into groups of so many characters, words or lines, with a separator between the groups.",
-		Tags:        []string{"split every n", "group", "blocks", "batch", "fixed length", "groups of characters", "pieces"},
-		Examples:    []text.Example{{Input: "4111222233", Params: `{"size":4,"separator":" "}`, Output: "4111 2222 33"}},
-		Run:         text.Func(chunkText),
+		Tags: []string{
+			"split every n", "group", "blocks", "batch", "fixed length", "groups of characters", "pieces", "every n characters", "groups of four",
+			"space every", "split text into parts", "batches of lines", "groups of n", "split into groups",
+		},
+		Examples: []text.Example{{Input: "4111222233", Params: `{"size":4,"separator":" "}`, Output: "4111 2222 33"}},
+		Run:      text.Func(chunkText),
 	}
 }
 

@@ -22,8 +22,11 @@ func pad() text.Utility {
 		ID:          "pad",
 		Name:        "pad",
 		Description: "Fills text out to a given length at its start, its end or both. Longer text is left as it is.",
-		Tags:        []string{"leading zeros", "left pad", "right pad", "center", "fixed width", "zero pad", "fill with zeros", "justify"},
-		Examples:    []text.Example{{Input: "7", Params: `{"length":3,"char":"0","side":"start"}`, Output: "007"}},
+		Tags: []string{
+			"leading zeros", "left pad", "right pad", "center", "fixed width", "zero pad", "fill with zeros", "justify", "same width",
+			"right align", "left align", "zeros in front", "n digits", "pad with spaces",
+		},
+		Examples: []text.Example{{Input: "7", Params: `{"length":3,"char":"0","side":"start"}`, Output: "007"}},
 		Run: text.Func(func(in string, p padParams) (string, error) {
 			unit := js.Units(cmp.Or(p.Char, " "))
 			fill := func(n int) string { return js.FromUnits(slices.Repeat(unit, n/len(unit)+1)[:n]) }
@@ -49,7 +52,7 @@ func repeat() text.Utility {
 		ID:          "repeat",
 		Name:        "repeat",
 		Description: "Writes the text a number of times, with an optional separator between the copies.",
-		Tags:        []string{"duplicate", "copies", "multiply", "n times"},
+		Tags:        []string{"duplicate", "copies", "multiply", "n times", "over and over", "say again", "copy many times"},
 		Examples:    []text.Example{{Input: "?", Params: `{"count":3,"separator":", "}`, Output: "?, ?, ?"}},
 		Run: text.Func(func(in string, p repeatParams) (string, error) {
 			if p.Count == 0 {
@@ -75,8 +78,10 @@ func insertAt() text.Utility {
 		ID:          "insert_at",
 		Name:        "insert at position",
 		Description: "Inserts text at a character position, or writes over what is there, once or in each line.",
-		Tags:        []string{"insert", "splice", "overwrite", "index", "column", "at position"},
-		Examples:    []text.Example{{Input: "0930\n1745", Params: `{"text":":","position":2,"perLine":true}`, Output: "09:30\n17:45"}},
+		Tags: []string{
+			"insert", "splice", "overwrite", "index", "column", "at position", "insert a character", "in the middle", "after the nth character",
+		},
+		Examples: []text.Example{{Input: "0930\n1745", Params: `{"text":":","position":2,"perLine":true}`, Output: "09:30\n17:45"}},
 		Run: text.Func(func(in string, p insertParams) (string, error) {
 			added, covered := plaintext.Unescape(p.Text), 0
 			if p.Mode == "overwrite" {

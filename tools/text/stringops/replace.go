@@ -23,8 +23,11 @@ func replace() text.Utility {
 		ID:          "replace",
 		Name:        "replace",
 		Description: "Finds a regular expression or literal text and replaces it. The replacement can refer to capture groups.",
-		Tags:        []string{"find and replace", "search", "substitute", "regex", "gsub", "every occurrence", "change a word to another"},
-		Examples:    []text.Example{{Input: "31/12", Params: `{"pattern":"(\\d+)/(\\d+)","replacement":"$2-$1"}`, Output: "12-31"}},
+		Tags: []string{
+			"find and replace", "search", "substitute", "regex", "gsub", "every occurrence", "change a word to another", "replace all",
+			"replace a word with", "instead of", "swap a word", "rename", "swap one word for another", "everywhere",
+		},
+		Examples: []text.Example{{Input: "31/12", Params: `{"pattern":"(\\d+)/(\\d+)","replacement":"$2-$1"}`, Output: "12-31"}},
 		Run: text.Func(func(in string, p replaceParams) (string, error) {
 			if p.Pattern == "" {
 				return in, nil
@@ -59,8 +62,9 @@ func splitJoin() text.Utility {
 		Name:        "split & join",
 		Description: "Changes one delimiter for another, such as commas for line breaks.",
 		Tags: []string{
-			"change delimiter", "comma to newline", "join lines", "explode", "implode", "list",
-			"comma separated list", "one per line", "lines to commas",
+			"change delimiter", "comma to newline", "join lines", "explode", "implode", "list", "comma separated list", "one per line",
+			"lines to commas", "list into one line", "split on commas", "each on its own line", "column to a list", "separate by", "semicolons",
+			"pipes",
 		},
 		Examples: []text.Example{{Input: "oak,ash,elm", Output: "oak\nash\nelm"}},
 		Run: text.Func(func(in string, p splitJoinParams) (string, error) {
@@ -83,9 +87,12 @@ func regexExtract() text.Utility {
 		ID:          "regex_extract",
 		Name:        "regex extract",
 		Description: "Lists every match of a regular expression, one on each line.",
-		Tags:        []string{"find all", "matches", "regular expression", "pattern", "pull out", "capture groups", "test a regex"},
-		Aliases:     []string{"grep -o"},
-		Examples:    []text.Example{{Input: "see #12 and #340", Params: `{"pattern":"#\\d+"}`, Output: "#12\n#340"}},
+		Tags: []string{
+			"find all", "matches", "regular expression", "pattern", "pull out", "capture groups", "test a regex", "run a regex", "try a pattern",
+			"everything that matches",
+		},
+		Aliases:  []string{"grep -o"},
+		Examples: []text.Example{{Input: "see #12 and #340", Params: `{"pattern":"#\\d+"}`, Output: "#12\n#340"}},
 		Run: text.Func(func(in string, p extractParams) (string, error) {
 			if p.Pattern == "" {
 				return in, nil

@@ -25,7 +25,7 @@ func reverseWords() text.Utility {
 		ID:          "reverse_words",
 		Name:        "reverse word order",
 		Description: "Puts the words, or the fields between any separator, in the opposite order.",
-		Tags:        []string{"flip words", "backwards", "reverse fields", "word order"},
+		Tags:        []string{"flip words", "backwards", "reverse fields", "word order", "last word first"},
 		Examples:    []text.Example{{Input: "docs.example.org", Params: `{"separator":"."}`, Output: "org.example.docs"}},
 		Run: text.Func(func(in string, p reverseWordsParams) (string, error) {
 			separator := plaintext.Unescape(p.Separator)
@@ -53,7 +53,7 @@ func initials() text.Utility {
 		ID:          "initials",
 		Name:        "initials / acronym",
 		Description: "Makes an acronym from the first letter of each word.",
-		Tags:        []string{"acronym", "abbreviation", "first letters", "monogram", "abbreviate"},
+		Tags:        []string{"acronym", "abbreviation", "first letters", "monogram", "abbreviate", "initials of a name", "first letter of each word"},
 		Examples:    []text.Example{{Input: "bureau of tides and currents", Params: `{"skipSmallWords":true}`, Output: "BTC"}},
 		Run:         text.Func(initialsOf),
 	}

@@ -12,8 +12,11 @@ func jsonMinify() text.Utility {
 		ID:          "json_minify",
 		Name:        "json minify",
 		Description: "Removes all optional whitespace from JSON.",
-		Tags:        []string{"json", "compact", "shrink", "one line", "remove whitespace", "json on one line"},
-		Examples:    []text.Example{{Input: "{ \"sizes\": [1, 2] }", Output: `{"sizes":[1,2]}`}},
+		Tags: []string{
+			"json", "compact", "shrink", "one line", "remove whitespace", "json on one line", "compress json", "squash json",
+			"strip whitespace from json",
+		},
+		Examples: []text.Example{{Input: "{ \"sizes\": [1, 2] }", Output: `{"sizes":[1,2]}`}},
 		Run: text.Func(func(in string, _ text.NoParams) (string, error) {
 			return reindent(in, 0)
 		}),
@@ -28,9 +31,12 @@ func jsonPretty() text.Utility {
 		ID:          "json_pretty",
 		Name:        "json pretty",
 		Description: "Lays JSON out with one member on each line.",
-		Tags:        []string{"json", "format", "beautify", "indent", "readable", "pretty print", "minified json", "make json readable"},
-		Aliases:     []string{"jq"},
-		Examples:    []text.Example{{Input: `{"ok":true}`, Params: `{"indent":4}`, Output: "{\n    \"ok\": true\n}"}},
+		Tags: []string{
+			"json", "format", "beautify", "indent", "readable", "pretty print", "minified json", "make json readable", "indent json", "format json",
+			"expand json", "unminify",
+		},
+		Aliases:  []string{"jq"},
+		Examples: []text.Example{{Input: `{"ok":true}`, Params: `{"indent":4}`, Output: "{\n    \"ok\": true\n}"}},
 		Run: text.Func(func(in string, p params) (string, error) {
 			return reindent(in, p.Indent)
 		}),

@@ -32,8 +32,8 @@ func cidr() text.Utility {
 		Name:        "cidr tools",
 		Description: "Describes, lists or divides a block of IPv4 or IPv6 addresses, or tests whether it holds another.",
 		Tags: []string{
-			"subnet calculator", "netmask", "ip range", "network", "broadcast",
-			"how many hosts", "subnet mask", "address block", "is this ip in the subnet",
+			"subnet calculator", "netmask", "ip range", "network", "broadcast", "how many hosts", "subnet mask", "address block",
+			"is this ip in the subnet", "usable addresses", "first and last address", "wildcard mask", "prefix length", "split a network",
 		},
 		Aliases:  []string{"ipcalc"},
 		Produces: []text.Type{text.String, text.JSON},

@@ -23,9 +23,11 @@ func ipConvert() text.Utility {
 		ID:          "ip_convert",
 		Name:        "ip convert",
 		Description: "Rewrites IPv4 and IPv6 addresses as integers, hex or binary and back, and expands or shortens IPv6.",
-		Tags:        []string{"ip address", "ipv4", "ipv6", "ip to integer", "inet_aton"},
-		Examples:    []text.Example{{Input: "192.0.2.1", Params: `{"mode":"to-hex"}`, Output: "0xc0000201"}},
-		Run:         text.Func(func(in string, p ipParams) (string, error) { return perline.Map(in, p.PerLine, p.convert) }),
+		Tags: []string{
+			"ip address", "ipv4", "ipv6", "ip to integer", "inet_aton", "ip as a number", "integer to ip", "expand ipv6", "shorten ipv6", "dotted",
+		},
+		Examples: []text.Example{{Input: "192.0.2.1", Params: `{"mode":"to-hex"}`, Output: "0xc0000201"}},
+		Run:      text.Func(func(in string, p ipParams) (string, error) { return perline.Map(in, p.PerLine, p.convert) }),
 	}
 }
 

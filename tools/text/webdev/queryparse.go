@@ -25,10 +25,13 @@ func queryStringToJSON() text.Utility {
 		ID:          "query_string_to_json",
 		Name:        "query string to json",
 		Description: "Reads a query string or form body into JSON, with arrays and nested keys.",
-		Tags:        []string{"url parameters", "form data", "urlencoded", "querystring", "parse query parameters"},
-		Aliases:     []string{"qs.parse"},
-		Examples:    []text.Example{{Input: "user[name]=Ann+Lee&id[]=4", Params: `{"indent":0}`, Output: `{"user":{"name":"Ann Lee"},"id":["4"]}`}},
-		Run:         text.Func(parseQuery),
+		Tags: []string{
+			"url parameters", "form data", "urlencoded", "querystring", "parse query parameters", "parse a query string", "query params",
+			"key value pairs",
+		},
+		Aliases:  []string{"qs.parse"},
+		Examples: []text.Example{{Input: "user[name]=Ann+Lee&id[]=4", Params: `{"indent":0}`, Output: `{"user":{"name":"Ann Lee"},"id":["4"]}`}},
+		Run:      text.Func(parseQuery),
 	}
 }
 
