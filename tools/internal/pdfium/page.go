@@ -1,6 +1,7 @@
 package pdfium
 
 import (
+	"bytes"
 	"image"
 	"math"
 
@@ -21,7 +22,7 @@ type Page struct {
 	Width, Height float64
 
 	in                             *instance
-	document, handle, bitmap, text uint32
+	document, handle, pixels, text uint32
 	// bounds is the visible part of the page in its own coordinates: left, top, right and bottom, with y upward.
 	bounds [4]float64
 	// turns is the page's rotation, in quarter turns clockwise.
@@ -58,7 +59,7 @@ func (d *Document) drawFields(p *Page) {
 
 // close frees the page. PDFium's functions all accept a null handle.
 func (p *Page) close() {
-	p.in.call("FPDFBitmap_Destroy", p.bitmap)
+	p.in.call("free", p.pixels)
 	p.in.call("FPDFText_ClosePage", p.text)
 	p.in.call("FPDF_ClosePage", p.handle)
 }
@@ -74,24 +75,38 @@ func (p *Page) Resolution(dpi float64) float64 {
 // Render draws the page on white, with its annotations and form fields, at [Page.Resolution].
 // The picture lies in the engine's memory: it is valid until the next Render or the end of the visit.
 func (p *Page) Render(dpi float64) (*image.RGBA, error) {
-	const formatBGRx, white, withAnnotations, redFirst = 3, 0xffffffff, 0x01, 0x10
+	const formatBGRx, withAnnotations, redFirst = 3, 0x01, 0x10
 	if p.Broken() {
 		return nil, tools.Errorf(tools.Damaged, "page %d is missing from the file", p.Number).WithHint("Leave it out with the pages option.")
 	}
 	in, scale := p.in, p.Resolution(dpi)/72
 	width, height := uint32(max(1, math.Round(p.Width*scale))), uint32(max(1, math.Round(p.Height*scale)))
-	in.call("FPDFBitmap_Destroy", p.bitmap)
-	if p.bitmap = in.call("FPDFBitmap_CreateEx", width, height, formatBGRx, 0, 0); p.bitmap == 0 {
+	in.call("free", p.pixels)
+	if p.pixels = in.call("malloc", 4*width*height); p.pixels == 0 {
 		in.fail(outOfMemory())
-	}
-	in.call("FPDFBitmap_FillRect", p.bitmap, 0, 0, width, height, white)
-	in.call("FPDF_RenderPageBitmap", p.bitmap, p.handle, 0, 0, width, height, 0, withAnnotations|redFirst)
-	pixels := in.call("FPDFBitmap_GetBuffer", p.bitmap)
-	if in.err != nil {
 		return nil, in.err
 	}
 	w, h := int(width), int(height)
-	return &image.RGBA{Pix: in.bytes(pixels, 4*w*h), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}, nil
+	img := &image.RGBA{Pix: in.bytes(p.pixels, 4*w*h), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}
+	whiten(img.Pix)
+	bitmap := in.call("FPDFBitmap_CreateEx", width, height, formatBGRx, p.pixels, 4*width)
+	if bitmap == 0 {
+		in.fail(outOfMemory())
+	}
+	in.call("FPDF_RenderPageBitmap", bitmap, p.handle, 0, 0, width, height, 0, withAnnotations|redFirst)
+	in.call("FPDFBitmap_Destroy", bitmap)
+	if in.err != nil {
+		return nil, in.err
+	}
+	return img, nil
+}
+
+// whiten is several times faster than PDFium's own fill.
+func whiten(pixels []byte) {
+	white := bytes.Repeat([]byte{0xff}, 8<<10)
+	for len(pixels) > 0 {
+		pixels = pixels[copy(pixels, white):]
+	}
 }
 
 // displayed takes a rectangle in the page's own coordinates to the page as displayed.

@@ -80,12 +80,26 @@ func checkSides(img image.Image, format Format) error {
 
 // EncodeJPEG writes a baseline JPEG, with one component for a grey image type. Transparency is laid over white.
 func EncodeJPEG(img image.Image, quality int) ([]byte, error) {
+	return encodeJPEG(img, quality, jpegcodec.Encode)
+}
+
+// EncodeScan is [EncodeJPEG], except that a page of print comes out smaller, with no more error.
+func EncodeScan(img image.Image, quality int) ([]byte, error) {
+	return encodeJPEG(img, quality, jpegcodec.EncodeScan)
+}
+
+func encodeJPEG(img image.Image, quality int, encode func(image.Image, int) []byte) ([]byte, error) {
 	if err := checkSides(img, JPEG); err != nil {
 		return nil, err
 	}
-	img = normal(Flatten(img, color.White))
+	if premultiplied, ok := img.(*image.RGBA); ok && Opaque(img) {
+		img = (*image.NRGBA)(premultiplied)
+	} else {
+		img = Flatten(img, color.White)
+	}
+	img = normal(img)
 	if planes, ok := img.(*image.YCbCr); ok && planes.SubsampleRatio != image.YCbCrSubsampleRatio420 {
 		img = withFullChroma(planes)
 	}
-	return jpegcodec.Encode(img, quality), nil
+	return encode(img, quality), nil
 }

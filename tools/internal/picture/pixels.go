@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/draw"
@@ -168,10 +169,32 @@ func setAlpha(img *image.NRGBA, alpha *image.Gray) {
 
 // Opaque reports whether no pixel is at all transparent.
 func Opaque(img image.Image) bool {
-	if known, ok := img.(interface{ Opaque() bool }); ok {
-		return known.Opaque()
+	switch src := img.(type) {
+	case *image.RGBA:
+		return Opaque((*image.NRGBA)(src))
+	case *image.NRGBA:
+		for y, pixels := 0, rgbaPlane(src); y < pixels.Height && pixels.Width > 0; y++ {
+			if !opaqueRow(pixels.Row(y)) {
+				return false
+			}
+		}
+		return true
+	case interface{ Opaque() bool }:
+		return src.Opaque()
 	}
-	return NRGBA(img).Opaque()
+	return Opaque(NRGBA(img))
+}
+
+// opaqueRow looks at eight pixels at a time, where the standard library looks at one.
+func opaqueRow(row []byte) bool {
+	order, all := binary.LittleEndian, ^uint64(0)
+	for ; len(row) >= 32; row = row[32:] {
+		all &= order.Uint64(row) & order.Uint64(row[8:]) & order.Uint64(row[16:]) & order.Uint64(row[24:])
+	}
+	for ; len(row) >= 4; row = row[4:] {
+		all &= uint64(row[3])<<24 | 0xff<<56
+	}
+	return byte(all>>24&(all>>56)) == 0xff
 }
 
 // Flatten lays the picture over an opaque background.

@@ -35,7 +35,7 @@ func resize(img image.Image, width, height int, overwrite bool) image.Image {
 		return dst
 	default:
 		dst, colours := image.NewNRGBA(bounds), NRGBA(src)
-		if colours.Opaque() {
+		if Opaque(colours) {
 			scaler.Scale(rgbaPlane(dst), rgbaPlane(colours))
 			return dst
 		}

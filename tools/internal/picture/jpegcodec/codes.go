@@ -103,5 +103,6 @@ func (b *band) write(codes *[4 * 256]code) {
 	for pending, count = pending<<7|0x7f, count+7; count >= 8; count -= 8 {
 		stuffed(byte(pending >> (count - 8)))
 	}
+	spareTokens.Put(new(b.tokens))
 	b.tokens, b.coded = nil, out
 }

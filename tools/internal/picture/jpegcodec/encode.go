@@ -3,7 +3,6 @@ package jpegcodec
 import (
 	"encoding/binary"
 	"image"
-	"math/bits"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/picture/bands"
 )
@@ -40,8 +39,10 @@ type encoder struct {
 	columns          int
 	steps            [2][64]uint16
 	forward          [2]*transform
-	// order is the inverse of zigzag.
-	order [64]uint8
+	// flat has the one coefficient of a block whose samples are all the same.
+	flat [2][256]int16
+	// reorder takes each byte of a set of positions in a block to those positions in coded order.
+	reorder *[8][256]uint64
 }
 
 // A band is some rows of units between restart markers, which is what lets bands be coded side by side.
@@ -55,17 +56,22 @@ type band struct {
 
 // Encode writes a baseline JPEG. img starts at the origin, has sides below 65,536, and is an
 // *image.Gray, an opaque *image.NRGBA, or an *image.YCbCr with 4:4:4 or 4:2:0 chroma.
-func Encode(img image.Image, quality int) []byte {
+func Encode(img image.Image, quality int) []byte { return newEncoder(img, quality).encode() }
+
+func newEncoder(img image.Image, quality int) *encoder {
 	e := &encoder{img: img, width: img.Bounds().Dx(), height: img.Bounds().Dy(), components: 3, span: 2, steps: stepsFor(quality)}
 	if _, gray := img.(*image.Gray); gray {
 		e.components, e.span = 1, 1
 	} else if quality >= fullChromaQuality && !isHalved(img) {
 		e.span = 1
 	}
-	e.columns, e.forward = ceilDiv(e.width, 8*e.span), [2]*transform{newForward(&e.steps[0]), newForward(&e.steps[1])}
-	for k := range e.order {
-		e.order[zigzag[k]] = uint8(k)
-	}
+	e.columns = ceilDiv(e.width, 8*e.span)
+	return e
+}
+
+func (e *encoder) encode() []byte {
+	e.forward = [2]*transform{newForward(&e.steps[0]), newForward(&e.steps[1])}
+	e.flat, e.reorder = [2][256]int16{flatCoefficients(e.steps[0][0]), flatCoefficients(e.steps[1][0])}, reorderTable()
 	rows, rowsInBand := ceilDiv(e.height, 8*e.span), 1+4096/(e.columns*e.span*e.span)
 	all := make([]band, ceilDiv(rows, rowsInBand))
 	bands.Each(rows, rowsInBand, func(from, to int) { e.tokenise(&all[from/rowsInBand], from, to) })
@@ -123,14 +129,22 @@ func (e *encoder) appendHeader(out, codeTables []byte, interval int) []byte {
 	return out
 }
 
+// newStrip makes room for one row of units.
+func (e *encoder) newStrip() (strip [3][]byte) {
+	for c := range e.components {
+		strip[c] = make([]byte, e.columns*64*e.span*e.span)
+	}
+	return strip
+}
+
 func (e *encoder) tokenise(b *band, from, to int) {
 	side := 8 * e.span
-	stride := e.columns * side
-	var strip [3][]byte
-	for c := range e.components {
-		strip[c] = make([]byte, stride*side)
+	stride, strip := e.columns*side, e.newStrip()
+	if spare, ok := spareTokens.Get().(*[]uint32); ok {
+		b.tokens = (*spare)[:0]
+	} else {
+		b.tokens = make([]uint32, 0, (to-from)*stride*side/4)
 	}
-	b.tokens = make([]uint32, 0, (to-from)*stride*side/4)
 	for y := from; y < to; y++ {
 		e.fill(strip, stride, y*side)
 		for x := range e.columns {
@@ -186,37 +200,4 @@ func halve(dst, upper, lower []byte) {
 		means = (means | means>>8) & 0x0000ffff0000ffff
 		binary.LittleEndian.PutUint32(dst[x/2:], uint32(means|means>>16))
 	}
-}
-
-func (e *encoder) addBlock(b *band, component int, samples []byte, stride int) {
-	const sixteenZeros = 0xf0
-	var coefficients block
-	var inOrder uint64
-	kind := min(component, 1)
-	for nonzero := forward(&coefficients, samples, stride, e.forward[kind]) &^ 1; nonzero != 0; nonzero &= nonzero - 1 {
-		inOrder |= 1 << (e.order[bits.TrailingZeros64(nonzero)&63] & 63)
-	}
-	dc, ac, previous := 512*kind, 512*kind+256, 0
-	b.add(dc, int32(coefficients[0]-b.predictors[component]))
-	b.predictors[component] = coefficients[0]
-	for ; inOrder != 0; inOrder &= inOrder - 1 {
-		k := bits.TrailingZeros64(inOrder) & 63
-		run := k - previous - 1
-		for ; run > 15; run -= 16 {
-			b.add(ac|sixteenZeros, 0)
-		}
-		b.add(ac|run<<4, int32(coefficients[zigzag[k]&63]))
-		previous = k
-	}
-	if previous < 63 {
-		b.add(ac, 0)
-	}
-}
-
-// add completes a symbol with the size of value.
-func (b *band) add(symbol int, value int32) {
-	sign := value >> 31
-	size := bits.Len32(uint32(value ^ sign - sign))
-	b.counts[(symbol|size)&1023]++
-	b.tokens = append(b.tokens, uint32(symbol|size)<<16|uint32(value+sign)&(1<<(size&31)-1))
 }

@@ -68,6 +68,42 @@ func TestAgreesWithTheStandardLibrary(t *testing.T) {
 	}
 }
 
+// printed is rows of random strokes on white.
+func printed(width, height int) *image.Gray {
+	img, random := image.NewGray(image.Rect(0, 0, width, height)), rand.New(rand.NewPCG(3, 4))
+	for i := range img.Pix {
+		if img.Pix[i] = 240; i/width%24 < 10 && i%width > 40 && random.IntN(4) == 0 {
+			img.Pix[i] = uint8(30 + random.IntN(150))
+		}
+	}
+	return img
+}
+
+func TestAScanIsSmallerWithNoMoreError(t *testing.T) {
+	page := printed(603, 801)
+	for _, quality := range []int{30, 60, 75} {
+		var sizes, losses [2]float64
+		for i, file := range [][]byte{standard(t, page, quality), EncodeScan(page, quality)} {
+			decoded, err := jpeg.Decode(bytes.NewReader(file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			sizes[i], losses[i] = float64(len(file)), meanError(page, decoded)
+		}
+		if usual := float64(len(Encode(page, quality))); sizes[1] > 0.97*usual || losses[1] > 1.1*losses[0] {
+			t.Errorf("at %d: %v bytes against %v, and losses of %v", quality, sizes[1], usual, losses)
+		}
+	}
+	if img := photo(301, 203); !bytes.Equal(EncodeScan(img, 75), Encode(img, 75)) {
+		t.Error("a photograph was treated as print")
+	}
+	for _, size := range []image.Point{{1, 1}, {9, 300}, {300, 9}} {
+		if _, err := jpeg.Decode(bytes.NewReader(EncodeScan(printed(size.X, size.Y), 75))); err != nil {
+			t.Error(size, err)
+		}
+	}
+}
+
 func TestReducedScaleIsTheMeanOfFullScale(t *testing.T) {
 	file := standard(t, photo(96, 64), 90)
 	whole, _ := jpeg.Decode(bytes.NewReader(file))

@@ -92,7 +92,7 @@ func deflated(pix []byte, bounds image.Rectangle, stride, pixelSize, components 
 
 // JPEG makes an image of opaque pixels. It is grey only if their type is.
 func JPEG(pixels image.Image, quality int) (*pdfdoc.Stream, error) {
-	data, err := picture.EncodeJPEG(pixels, quality)
+	data, err := picture.EncodeScan(pixels, quality)
 	space := deviceSpace(3)
 	if _, ok := pixels.(*image.Gray); ok {
 		space = deviceSpace(1)
