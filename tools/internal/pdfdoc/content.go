@@ -13,16 +13,20 @@ type Operation struct {
 }
 
 // Operations reads a content stream.
-func Operations(content []byte) iter.Seq[Operation] { return operations(content, true) }
-
-func operations(content []byte, withOperands bool) iter.Seq[Operation] {
+func Operations(content []byte) iter.Seq[Operation] {
 	// No operator takes more than a DeviceN colour's 32 components and a name.
-	const maxOperands = 64
+	return operations(content, 64)
+}
+
+// Entries reads a CMap, in which the operator that ends a list has all the list's entries as its operands.
+func Entries(content []byte) iter.Seq[Operation] { return operations(content, len(content)) }
+
+func operations(content []byte, maxOperands int) iter.Seq[Operation] {
 	return func(yield func(Operation) bool) {
 		p := parser{data: content}
 		var operands Array
 		for p.skip() {
-			if !withOperands && p.skipOperand() {
+			if maxOperands == 0 && p.skipOperand() {
 				continue
 			}
 			value, keyword := p.next(0)

@@ -211,7 +211,7 @@ func (p *Page) streams() Array {
 // each Q that has no q, which viewers ignore but which would undo an enclosing q.
 func balance(content []byte) (closing []byte, changed bool) {
 	saved, marked, inText := 0, 0, false
-	for op := range operations(content, false) {
+	for op := range operations(content, 0) {
 		switch string(op.Operator) {
 		case "q":
 			saved++

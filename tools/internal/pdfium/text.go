@@ -232,11 +232,16 @@ func (r *textReader) styleAt(i uint32) Style {
 func (r *textReader) isBold(font uint32) bool {
 	bold, known := r.bold[font]
 	if !known {
-		name := strings.ToLower(r.fontName(font))
-		bold = slices.ContainsFunc([]string{"bold", "black", "heavy", "demi", "cmbx", "sfbx", "-medi"}, func(sign string) bool { return strings.Contains(name, sign) })
+		bold = IsBold(r.fontName(font))
 		r.bold[font] = bold
 	}
 	return bold
+}
+
+// IsBold judges a font by its name.
+func IsBold(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"bold", "black", "heavy", "demi", "cmbx", "sfbx", "-medi"}, func(sign string) bool { return strings.Contains(name, sign) })
 }
 
 func (p *Page) fontName(font uint32) string {

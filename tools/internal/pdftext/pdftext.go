@@ -45,11 +45,20 @@ func Extract(job *tools.Job, request Request) (string, Summary, error) {
 	}
 	scanner := NewScanner(job, request.Languages)
 	read := make([]page, len(numbers))
-	advance := job.Stage("reading", 0, 1)
+	for i, number := range numbers {
+		read[i].number = number
+	}
 	var done atomic.Int64
-	err = doc.Each(numbers, func(i int, p *pdfium.Page) error {
-		words := p.Words()
-		read[i] = page{number: p.Number, kind: Classify(p, words)}
+	report := job.Stage("reading", 0, 1)
+	advance := func() { report(int(done.Add(1)), len(read)) }
+	left := readPlain(job.Input(), request.Password, doc.Pages(), read, advance)
+	numbers = make([]int, len(left))
+	for k, i := range left {
+		numbers[k] = read[i].number
+	}
+	err = doc.Each(numbers, func(k int, p *pdfium.Page) error {
+		i, words := left[k], p.Words()
+		read[i].kind = Classify(p, words)
 		if request.OCR && read[i].kind.NeedsOCR() {
 			recognised, err := scanner.Read(p)
 			if err != nil {
@@ -60,7 +69,7 @@ func Extract(job *tools.Job, request Request) (string, Summary, error) {
 			}
 		}
 		read[i].blocks = arrange(words, p.Width, p.Height)
-		advance(int(done.Add(1)), len(numbers))
+		advance()
 		return nil
 	})
 	if err != nil {

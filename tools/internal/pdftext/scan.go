@@ -32,12 +32,21 @@ const (
 // NeedsOCR reports whether there may be words on the page that only OCR can read.
 func (k Kind) NeedsOCR() bool { return k >= Scan }
 
+// fewLetters is the amount of text below which a page may be a scan with a caption.
+const fewLetters = 120
+
+func lettersIn(words []pdfium.Word) (letters int) {
+	for i := range words {
+		letters += len(words[i].Text)
+	}
+	return letters
+}
+
 // Classify says what kind of page has these words.
 func Classify(p *pdfium.Page, words []pdfium.Word) Kind {
-	const fewLetters = 120
-	letters, guessed := 0, 0
+	letters, guessed := lettersIn(words), 0
 	for _, word := range words {
-		if letters += len(word.Text); word.Guessed {
+		if word.Guessed {
 			guessed += len(word.Text)
 		}
 	}

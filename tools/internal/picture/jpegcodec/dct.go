@@ -2,7 +2,10 @@
 // than image/jpeg, on all cores. It can decode at a reduced scale, and it fits its Huffman codes to each picture.
 package jpegcodec
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // A block holds the 64 coefficients of 8 x 8 samples, row by row.
 type block [64]int16
@@ -85,6 +88,17 @@ func inversePortable(dst []byte, stride, size int, b *block, t *transform) {
 		}
 	}
 	*b = block{}
+}
+
+func (b *block) onlyMean() bool { return b[1]|b[8] == 0 && *(*[63]int16)(b[1:]) == [63]int16{} }
+
+// inverseFlat is the inverse transform, at full size, of a block that has only its mean.
+func inverseFlat(dst []byte, stride int, b *block, t *transform) {
+	sample := max(0, min(int32(math.RoundToEven(float64(float32(b[0])*t.factors[0]/8)))+128, 255))
+	for y := range 8 {
+		binary.LittleEndian.PutUint64(dst[y*stride:], uint64(sample)*0x0101010101010101)
+	}
+	b[0] = 0
 }
 
 // forwardPortable quantises 8 x 8 samples, and returns a bit for each coefficient that is not zero.

@@ -181,7 +181,11 @@ func (d *decoder) render(from, to int) {
 		for y := from * c.down; y < min(to, d.rows)*c.down; y++ {
 			row, pix := c.row(y), c.pix[y*c.size*c.stride:]
 			for x := range row {
-				inverse(pix[x*c.size:], c.stride, c.size, &row[x], c.inverse)
+				if c.size == 8 && row[x].onlyMean() {
+					inverseFlat(pix[8*x:], c.stride, &row[x], c.inverse)
+				} else {
+					inverse(pix[x*c.size:], c.stride, c.size, &row[x], c.inverse)
+				}
 			}
 		}
 	}
