@@ -32,6 +32,13 @@ func TestFilesThatViewersOpenAreProcessed(t *testing.T) {
 	}
 }
 
+// A page with no type, size or content is nothing to pdfdoc, but PDFium takes any leaf of the tree for a page.
+func TestPDFiumGetsALastTry(t *testing.T) {
+	s := h.Start(t)
+	file := h.Write(t, s.Dir, "bare.pdf", spell("<</Type/Catalog/Pages 2 0 R>>", "<</Kids[3 0 R]/MediaBox[0 0 300 400]>>", "<</Parent 2 0 R>>"))
+	wantWords(t, s.Run("watermark-pdf", `{"text":"kept","angle":"level"}`, file).Warns("has been repaired").File(), "", "kept")
+}
+
 func TestDamageIsNeverSilent(t *testing.T) {
 	s := h.Start(t)
 	sound := leaflet("p", 3)

@@ -75,6 +75,7 @@ func split(job *tools.Job, o splitOptions) error {
 	if err := job.CheckOutputs(len(groups)); err != nil {
 		return err
 	}
+	defer source.ReadAhead(slices.Concat(groups...))()
 	advance := job.Stage("splitting", 0.3, 1)
 	for i, group := range groups {
 		meta := splitMeta{Pages: group}

@@ -142,12 +142,34 @@ func (p *Page) Display() Matrix {
 }
 
 // Content returns the page's content streams, decoded and joined. With an error whose code is damaged, it returns what it could decode.
-func (p *Page) Content() (content []byte, err error) {
+func (p *Page) Content() ([]byte, error) { return p.Detach().Decode() }
+
+// Contents are copies of a page's content streams, which another goroutine may decode.
+type Contents []*Stream
+
+// Detach returns the page's contents as they are now.
+func (p *Page) Detach() (contents Contents) {
 	for _, part := range List(p.Dict["Contents"]) {
-		s := As[*Stream](part)
-		if s == nil {
-			continue
+		if s := As[*Stream](part); s != nil {
+			filters := Dict{"Filter": s.Dict["Filter"], "DecodeParms": s.Dict["DecodeParms"]}
+			Walk(filters, func(*Ref, Object) bool { return true })
+			contents = append(contents, &Stream{Dict: filters, stored: s.stored, cipher: s.cipher})
 		}
+	}
+	return contents
+}
+
+// Size is the number of bytes stored.
+func (c Contents) Size() (size int64) {
+	for _, s := range c {
+		size += s.Size()
+	}
+	return size
+}
+
+// Decode is [Page.Content].
+func (c Contents) Decode() (content []byte, err error) {
+	for _, s := range c {
 		data, failure := s.Decode()
 		if isLimit(failure) || len(content)+len(data) > maxDecoded {
 			return nil, tooLarge()

@@ -44,11 +44,11 @@ func Open(content *io.SectionReader, password string, pages int) (*Reader, bool)
 // Read reads a page, which counts from 1. It reports false if the page is not covered.
 func (r *Reader) Read(number int) (Page, bool) {
 	page := r.pages[number-1]
-	box, ok := r.prepare(page)
+	contents, box, ok := r.prepare(page)
 	if !ok {
 		return Page{}, false
 	}
-	content, err := page.Content()
+	content, err := contents.Decode()
 	if err != nil || len(content) > maxContent {
 		return Page{}, false
 	}
@@ -63,23 +63,16 @@ func (r *Reader) Read(number int) (Page, bool) {
 	return Page{words, box.Width(), box.Height()}, ok
 }
 
-// prepare makes the page's content safe to read without the lock. Annotations other than links may hold text.
-func (r *Reader) prepare(page *pdfdoc.Page) (box pdfdoc.Rect, ok bool) {
+// prepare does the part of reading a page that needs the lock. Annotations other than links may hold text.
+func (r *Reader) prepare(page *pdfdoc.Page) (contents pdfdoc.Contents, box pdfdoc.Rect, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var stored int64
-	for _, part := range pdfdoc.List(page.Dict["Contents"]) {
-		stream := pdfdoc.As[*pdfdoc.Stream](part)
-		if stream == nil {
-			return box, false
-		}
-		pdfdoc.Walk(pdfdoc.Array{stream.Dict["Filter"], stream.Dict["DecodeParms"]}, func(*pdfdoc.Ref, pdfdoc.Object) bool { return true })
-		stored += stream.Size()
-	}
+	contents = page.Detach()
 	annotated := slices.ContainsFunc(page.Dict.Array("Annots"), func(o pdfdoc.Object) bool {
 		return pdfdoc.As[pdfdoc.Dict](o).Name("Subtype") != "Link"
 	})
-	return page.Box(), stored <= maxStored && !annotated && page.Dict.Int("Rotate") == 0 && page.Unit() == 1
+	whole := len(contents) == len(pdfdoc.List(page.Dict["Contents"]))
+	return contents, page.Box(), whole && contents.Size() <= maxStored && !annotated && page.Dict.Int("Rotate") == 0 && page.Unit() == 1
 }
 
 // font returns one of a page's fonts, or nil if it is not covered.

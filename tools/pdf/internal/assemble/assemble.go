@@ -36,12 +36,15 @@ type Source struct {
 	// forms has the same for form XObjects, and borrowers says which of them use resources that they do not list.
 	forms     map[*pdfdoc.Stream]*pdfdoc.Stream
 	borrowers map[*pdfdoc.Stream]bool
+	// names has the pages that are being read ahead.
+	names map[int]func() (map[name]bool, error)
 }
 
 // NewSource indexes a document.
 func NewSource(document *pdfdoc.Document) *Source {
 	s := &Source{Document: document, numbers: map[*ref]int{}, resources: map[int]dict{}}
 	s.forms, s.borrowers = map[*pdfdoc.Stream]*pdfdoc.Stream{}, map[*pdfdoc.Stream]bool{}
+	s.names = map[int]func() (map[name]bool, error){}
 	for i, page := range document.Pages {
 		s.numbers[page.Ref] = i + 1
 	}

@@ -1,6 +1,10 @@
 package assemble
 
-import "github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+import (
+	"maps"
+
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+)
 
 // usedResources returns a page's resources without the pictures and fonts that it does not draw.
 // Many programs give all pages one list, which would put the whole document into each of its parts.
@@ -8,11 +12,11 @@ func (s *Source) usedResources(number int) dict {
 	if s.resources[number] == nil {
 		page := s.Pages[number-1]
 		s.resources[number] = page.Dict.Dict("Resources")
-		if content, err := page.Content(); err == nil {
+		if used, err := s.namesOn(number); err == nil {
 			for _, entry := range page.Dict.Array("Annots") {
-				content = append(content, borrowedByAppearance(pdfdoc.As[dict](entry))...)
+				maps.Copy(used, pdfdoc.NamesIn(borrowedByAppearance(pdfdoc.As[dict](entry))))
 			}
-			s.resources[number] = s.trim(s.resources[number], content, 0)
+			s.resources[number] = s.trim(s.resources[number], used, 0)
 		}
 	}
 	return s.resources[number]
@@ -22,14 +26,13 @@ func (s *Source) usedResources(number int) dict {
 func borrowedByAppearance(annotation dict) []byte {
 	if s := annotation.Dict("AP").Stream("N"); s != nil && s.Dict["Resources"] == nil {
 		content, _ := s.Decode() // what cannot be decoded draws nothing
-		return append([]byte("\n"), content...)
+		return content
 	}
 	return nil
 }
 
-// trim keeps whatever content names anywhere, which errs on the side of keeping too much.
-func (s *Source) trim(resources dict, content []byte, depth int) dict {
-	used := pdfdoc.NamesIn(content)
+// trim keeps whatever the content names anywhere, which errs on the side of keeping too much.
+func (s *Source) trim(resources dict, used map[name]bool, depth int) dict {
 	trimmed := resources.Clone()
 	for _, kind := range []name{"XObject", "Font", "Pattern", "Shading"} {
 		all, kept := resources.Dict(kind), dict{}
@@ -64,7 +67,7 @@ func (s *Source) trimForm(entry object, depth int) object {
 		if content, err := old.Decode(); err == nil && listsUnused(old.Dict.Dict("Resources"), content) {
 			fresh := *old
 			fresh.Dict = old.Dict.Clone()
-			fresh.Dict["Resources"] = s.trim(old.Dict.Dict("Resources"), content, depth)
+			fresh.Dict["Resources"] = s.trim(old.Dict.Dict("Resources"), pdfdoc.NamesIn(content), depth)
 			s.forms[old] = &fresh
 		}
 	}
