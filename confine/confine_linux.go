@@ -8,9 +8,9 @@ import (
 
 func confineServer(p *policy.Policy) Report {
 	report := Report{LandlockABI: landlockABI()}
+	report.attempt("capabilities", dropCapabilities())
 	report.attempt("inherited files", closeInheritedOnExec())
 	report.attempt("core dumps", forbidCoreDumps())
-	report.attempt("capabilities", dropCapabilities())
 	err := restrictFiles(p.Grants(), true)
 	if err == nil {
 		err = probeRules(p.CacheDir)

@@ -30,6 +30,9 @@ func restrictFiles(grants []policy.Grant, startsWorkers bool) error {
 		// Under BestEffort the library would enforce nothing and return nil.
 		return errors.New("this kernel does not offer it; it needs Linux 5.13 or later, with landlock in its lsm= list")
 	}
+	if abi < threadSyncABI && !reachesAllThreads() {
+		return errors.New("this build cannot apply it to every thread; build glovebox with make build, or with -tags nodynamic")
+	}
 	var rules []landlock.Rule
 	for _, grant := range grants {
 		if info, err := os.Stat(grant.Path); err == nil {

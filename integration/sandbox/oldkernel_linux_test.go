@@ -90,9 +90,26 @@ func (a account) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
+func ownABI() int {
+	abi, _, _ := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	return int(abi)
+}
+
+func TestUntaggedBuildIsConfinedOrRefuses(t *testing.T) {
+	a := account{t, h.BuildUntagged(t), os.Getuid(), h.Folder(t)}
+	if ownABI() >= 8 {
+		checkDiagnosis(t, h.Execute(t, a.command("doctor", "--json", "--only", "text")), "server", "worker")
+	}
+	withABI(t, 1, func() {
+		if exit := h.Execute(t, a.command("mcp")); exit.Status != 1 || !strings.Contains(exit.Stderr, "-tags nodynamic") {
+			t.Errorf("on an old kernel: %+v", exit)
+		}
+	})
+}
+
 func TestKernelsThatUsersHave(t *testing.T) {
 	h.Require(t, "ffmpeg")
-	own, _, _ := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	own := ownABI()
 	users := map[int]bool{os.Getuid(): true}
 	if os.Getuid() == 0 {
 		const nobody = 65534
@@ -100,7 +117,7 @@ func TestKernelsThatUsersHave(t *testing.T) {
 	}
 	for build, binary := range builds(t) {
 		for uid := range users {
-			for abi := range map[int]bool{noLandlock: true, 1: true, min(2, int(own)): true, min(4, int(own)): true, int(own): true} {
+			for abi := range map[int]bool{noLandlock: true, 1: true, min(2, own): true, min(4, own): true, own: true} {
 				t.Run(fmt.Sprintf("%s/uid %d/ABI %d", build, uid, abi), func(t *testing.T) {
 					a := account{t, binary, uid, h.Folder(t)}
 					input := h.Write(t, a.home, "Documents/a.txt", "abc")

@@ -47,6 +47,12 @@ func BuildWithCgo(t testing.TB) string {
 	return build(t, "glovebox-cgo", "CGO_ENABLED=1", "./cmd/glovebox")
 }
 
+// BuildUntagged builds glovebox as a plain go install does on a machine with no C compiler.
+func BuildUntagged(t testing.TB) string {
+	t.Helper()
+	return build(t, "glovebox-untagged", "CGO_ENABLED=0", "./cmd/glovebox")
+}
+
 func build(t testing.TB, name, variable string, args ...string) string {
 	t.Helper()
 	if runtime.GOOS == "windows" {
