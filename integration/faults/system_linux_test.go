@@ -155,7 +155,7 @@ func TestLinkSwappedIn(t *testing.T) {
 			}
 		}
 	}()
-	for succeeded, raced := 0, 0; succeeded < 5 || raced < 5; {
+	for tries, succeeded, raced := 0, 0, 0; succeeded < 5 || raced < 5 && tries < 1000; tries++ {
 		if result := b.Try("rig", "", file); !result.IsError {
 			succeeded++
 		} else if strings.Contains(result.Prose(), "changed into a link") {

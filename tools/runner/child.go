@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -22,7 +23,7 @@ import (
 type child struct {
 	cmd      *exec.Cmd
 	requests io.WriteCloser
-	replies  *bufio.Scanner
+	replies  *bufio.Reader
 	stderr   headWriter
 	memory   int64
 	killAll  func()
@@ -47,8 +48,7 @@ func (r *Runner) start(setup wire.Setup, files []*os.File) (*child, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.replies = bufio.NewScanner(replies)
-	c.replies.Buffer(make([]byte, 16<<10), wire.MaxMessage)
+	c.replies = bufio.NewReaderSize(replies, 64<<10)
 	if c.killAll, err = process.StartGroup(c.cmd); err != nil {
 		return nil, tools.Errorf(tools.Failed, "a worker could not be started: %v", err).WithHint("Run glovebox doctor.")
 	}
@@ -70,15 +70,19 @@ func send[T wire.Setup | wire.TextCall](c *child, request T) (delivered bool) {
 // receive returns the worker's next message, or why there is none. The caller kills the worker when ctx ends.
 func (c *child) receive(ctx context.Context) (wire.Message, error) {
 	var message wire.Message
-	more := c.replies.Scan()
+	var parts [][]byte
+	part, err := c.replies.ReadSlice('\n')
+	for ; errors.Is(err, bufio.ErrBufferFull) && len(parts)*c.replies.Size() < wire.MaxMessage; part, err = c.replies.ReadSlice('\n') {
+		parts = append(parts, bytes.Clone(part))
+	}
 	switch {
 	case ctx.Err() != nil:
 		return message, context.Cause(ctx)
-	case errors.Is(c.replies.Err(), bufio.ErrTooLong):
+	case errors.Is(err, bufio.ErrBufferFull):
 		return message, tools.Errorf(tools.Limit, "the result is larger than %d MB", wire.MaxMessage>>20).WithHint("Save it to a file with output, or ask for less.")
-	case !more:
+	case err != nil:
 		return message, c.death()
-	case json.Unmarshal(c.replies.Bytes(), &message) != nil:
+	case json.Unmarshal(bytes.Join(append(parts, part), nil), &message) != nil:
 		return message, errLie("is not understood")
 	}
 	return message, nil

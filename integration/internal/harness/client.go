@@ -108,11 +108,10 @@ func (s *Server) Stderr() string {
 
 func (s *Server) listen(stdout io.Reader) {
 	defer close(s.ended)
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(nil, 1<<28)
-	for lines.Scan() {
-		message := Message{Line: lines.Text()}
-		if err := json.Unmarshal(lines.Bytes(), &message); err != nil && !json.Valid(lines.Bytes()) {
+	lines := bufio.NewReaderSize(stdout, 64<<10)
+	for line, err := lines.ReadBytes('\n'); err == nil; line, err = lines.ReadBytes('\n') {
+		message := Message{Line: string(line[:len(line)-1])}
+		if err := json.Unmarshal(line, &message); err != nil && !json.Valid(line) {
 			s.t.Errorf("the server wrote what is not protocol: %.200s", message.Line)
 		}
 		s.mu.Lock()
