@@ -51,7 +51,7 @@ func filePipeline() tools.Tool {
 		Title:    "File pipeline",
 		Summary:  "Runs several tools in turn on files, in one call. Only the last step's results are written.",
 		Family:   tools.Files,
-		Keywords: []string{"chain tools", "several steps", "workflow", "in one go", "batch steps"},
+		Keywords: []string{"chain tools", "several steps", "workflow", "in one go", "batch steps", "several things", "single call", "one request"},
 		Inputs:   tools.Inputs{Min: 1, Max: 1000},
 		Returns:  tools.ReturnsFiles,
 		Examples: []tools.Example{{

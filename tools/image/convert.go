@@ -29,7 +29,7 @@ func imageConverter() tools.Tool {
 		Keywords: []string{
 			"convert image", "change photo format", "picture", "save as jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "iphone photo", "tiff",
 			"bmp", "cannot open image", "will not open", "unsupported format", "different format", "heic to jpeg", "only accepts jpg", "image type",
-			"compatible", "only takes jpeg", "accepts png",
+			"compatible", "only takes jpeg", "accepts png", "cannot read this format", "photoshop",
 		},
 		Aliases: slices.Concat(
 			aliases("to", "jpeg", "png-to-jpg", "webp-to-jpg", "avif-to-jpg", "bmp-to-jpg", "heic-to-jpg"),

@@ -23,8 +23,8 @@ func imagePrep() tools.Tool {
 		Title:   "Image prep for vision models",
 		Summary: "Scales an image down to what a vision model takes, upright and without metadata.",
 		Keywords: []string{
-			"prepare image for ai", "llm", "vision model", "claude", "gpt", "fewer tokens", "image too large for the api", "downscale screenshot",
-			"look at a photo", "ready for a model", "multimodal", "token cost", "chatgpt", "gemini", "context", "preprocess",
+			"prepare image for ai", "llm", "vision model", "claude", "gpt", "fewer tokens", "downscale screenshot", "look at a photo",
+			"ready for a model", "multimodal", "token cost", "chatgpt", "gemini", "context", "preprocess", "api image limit",
 		},
 		Examples: []tools.Example{{Prompt: "Get this screenshot ready to send to a model.", Inputs: []string{"screenshot.png"}, Options: `{"maxSize":"500kb"}`}},
 		Run:      tools.Func(prep),

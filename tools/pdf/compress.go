@@ -40,8 +40,8 @@ func compressPDF() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"shrink pdf", "reduce pdf size", "make smaller", "too big", "too large to email", "upload limit", "under 1 mb", "optimize", "optimise",
-			"downsample", "scan", "grayscale", "black and white", "remove pdf metadata", "attachment limit", "portal rejects",
-			"exceeds the maximum",
+			"downsample", "grayscale", "black and white", "remove pdf metadata", "attachment limit", "portal rejects", "exceeds the maximum",
+			"compress a scan",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

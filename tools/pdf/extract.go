@@ -32,7 +32,7 @@ func extractImages() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"get photos out of a pdf", "save pictures", "embedded images", "pull out figures", "logo from pdf", "original photos", "pdfimages",
-			"pictures out of a pdf", "images in a pdf", "charts", "diagrams", "graphics", "illustrations",
+			"pictures out of a pdf", "images in a pdf", "charts", "diagrams", "graphics", "illustrations", "every figure", "export images",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFiles,

@@ -32,7 +32,7 @@ func pdfToJPG() tools.Tool {
 		Keywords: []string{
 			"pdf to image", "pdf to picture", "pdf to jpeg", "render page", "rasterise", "rasterize", "screenshot of page", "thumbnail",
 			"look at page", "see page", "slides as images", "pdftoppm", "each page as an image", "page as a picture", "page as png",
-			"preview of the first page", "cover image", "dpi", "export pages",
+			"preview of the first page", "cover image", "dpi", "export pages", "pages as png", "pages to images",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFiles,

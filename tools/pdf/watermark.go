@@ -67,7 +67,7 @@ func watermarkPDF() tools.Tool {
 		Keywords: []string{
 			"stamp", "mark as draft", "confidential", "copy", "sample", "paid", "overlay text", "add text to every page", "diagonal text", "label",
 			"faint text behind", "translucent", "semi-transparent", "background text", "across each page", "do not distribute", "do not copy",
-			"company name", "brand", "approved", "void", "diagonally",
+			"company name", "brand", "approved", "void", "diagonally", "write over the pdf", "big grey letters",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

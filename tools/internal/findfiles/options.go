@@ -40,7 +40,7 @@ func Tool() tools.Tool {
 			"browse", "where did I save", "cannot find", "files named", "called", "show my files", "desktop", "downloads folder", "in my downloads",
 			"documents folder", "modified today", "last week", "newest", "most recent", "list all pdfs", "glob", "ls", "look for", "somewhere",
 			"on my computer", "which folders can you access", "list every file", "list all", "under a folder", "in a folder", "which files",
-			"do I have", "any files",
+			"do I have", "any files", "locate a file", "changed this week", "edited recently", "this month", "find my",
 		},
 		Inputs:   tools.Inputs{Max: 50, Folders: true},
 		Returns:  tools.ReturnsData,

@@ -6,7 +6,7 @@ import "slices"
 const (
 	wholeName, partOfAlias                                = 0.4, 0.7
 	rightWay, rightSense, rightTarget, noTarget, wrongWay = 1.45, 1.3, 1.1, 0.8, 0.7
-	firstKind, laterKind, anyKind, noKind, wrongKind      = 1.25, 1.1, 1.05, 1.08, 0.6
+	firstKind, laterKind, anyKind, wrongKind              = 1.25, 1.1, 1.05, 0.6
 	// notAnAnswer applies to a tool that makes a file, when the request is a question.
 	notAnAnswer = 0.55
 )
@@ -100,13 +100,11 @@ func (e *entry) sense(query []token) float64 {
 }
 
 // kindFit applies the kinds of file that a request names: the tool should take one of them.
-// The first is usually the input. If it names none, a file tool has a slight edge, since it lost the word for its kind.
+// The first is usually the input.
 func (e *entry) kindFit(named []string) float64 {
 	switch {
-	case len(named) == 0 && e.OnText:
-		return 1
 	case len(named) == 0:
-		return noKind
+		return 1
 	case e.Takes == nil && !e.OnText:
 		return anyKind
 	case slices.Contains(e.kinds, named[0]):

@@ -17,20 +17,23 @@ type shape struct {
 	words   string
 }
 
-// newShapes returns the shapes in the order in which they are tried.
+// newShapes returns the shapes in the order in which they are tried: one that can hold another comes first.
 func newShapes() (shapes []shape) {
 	const extensions = `pdf|jpe?g|png|webp|avif|hei[cf]|gif|bmp|tiff?|mp[34]|mov|mkv|webm|avi|wmv|flv|wav|m4[av]|flac|ogg|aac|opus|aiff|wma|` +
 		`docx?|pptx?|xlsx?|od[tsp]|epub|zip|tar|tgz|iso|exe|dmg|bin|dat|csv|tsv|txt|md|html|json|ya?ml|toml|xml`
 	for _, rule := range [][2]string{
+		// Pasted values.
 		{`\beyJ[\w-]+\.[\w.-]+`, "jwt"},
 		{`\$2[aby]\$\S+`, "bcrypt hash"},
 		{`\bMozilla/\d.*`, "user agent"},
 		{`\bhttps?://\S+`, "url"},
 		{`\b(?:application|image|audio|video|text|font)/[a-z][\w+-]+(?:\s|$)`, "mime type "},
 		{`\b[\w.+-]+@\w+\.[\w.]+`, "email address"},
+		// Of a path, only the extension says anything about the job.
 		{`(?i)\b[a-z]:\\\S*\\|(?:^|\s)[~.]?/\S*/`, " "},
 		{`(?i)[\w./-]*\w\.(tar)\.\w+|[\w./-]*\w\.(` + extensions + `)\b`, "$1$2"},
-		{`(?:[\d*][\d*/,-]* ){2,4}\*(?: [\w*/,-]+)?`, "cron"},
+		// Pasted notations and numbers.
+		{`(?:[\d*][\d*/,-]* ){2,4}\*(?: [\w*/,-]+)?`, "cron expression"},
 		{`\S*(?:\\[dws][+*{]|\[\w-\w\S*\][+*{]|\(\?[:=!<])\S*`, "regex"},
 		{`\S+%[0-9A-F]{2}\S*`, "url percent decode"},
 		{`\\u[[:xdigit:]]{4}`, " unicode escape decode "},
@@ -53,11 +56,13 @@ func newShapes() (shapes []shape) {
 		{`\{\s*".*\}`, "json"},
 		{`[A-Za-z\d+/]{6,}==?(?:\s|$)`, "base64 decode "},
 		{`(?:^|\s)(?:[.-]{1,5} ){2,}[.-]+`, " morse decode"},
-		{`\b[MDCLXVI]{5,}\b`, "roman"},
-		{`\b\w+\[\d+\]\.\w+|\$\.\w+`, "nested path"},
+		{`\b(?:[MDCLXVI]{5,}|[XV][XVI]{2,})\b`, "roman"},
+		{`(?i)\b(this|these|some) (\S+[ -])?(?:encoded|escaped|encrypted) (string|text|message|data|value|blob)`, "$1 $2 decode $3"},
+		{`\S*(?:\w\[[\d*]\]\.|\$\.)\S+|\b(?:[a-z_]{4,}\.){2,}[a-z_]{4,}\b`, "nested path"},
 		{`(?i)\b(?:0x[[:xdigit:]]+|\d+) (in|to|into|as|from) (binary|hex|octal|decimal|base)`, "number $1 $2"},
 		{`\b0x[[:xdigit:]]+\b`, "hex"},
 		{`</?[a-z][a-z\d]*>`, " html "},
+		// What people write in many ways and tools in one.
 		{`(?i)\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},
 		{`(?i)\b(\d+) ?(kb|mb|gb)\b`, "$1$2 filesize"},
 		{`(?i)\b\d+ ?(?:megs?|gigs?|gigabytes|megabytes)\b`, "filesize"},
@@ -65,6 +70,7 @@ func newShapes() (shapes []shape) {
 		{`(?i)\b\d+(?::\d\d)? ?[ap]m\b`, "time zone"},
 		{`\b\d+:\d\d\b`, "timecode"},
 		{`(?i)\bpages? \d+ ?(?:-|–|to|through) ?\d+`, "some pages"},
+		{`(?i)\b(?:char\w*|positions?|index) \d+ ?(?:-|–|to|through) ?\d+`, "substring"},
 		{`(?i)\b(first|last|top) \d+ `, "$1 "},
 		{`(?i)\b\d+ times\b`, "n times"},
 		{`\b([a-z]+)2([a-z]{2,})\b`, "$1 to $2"},

@@ -21,9 +21,11 @@ func regexExplain() text.Utility {
 		ID:          "regex_explain",
 		Name:        "regex explain",
 		Description: "Breaks a JavaScript regular expression into its parts and says in English what each matches.",
-		Tags:        []string{"regular expression", "regexp", "understand", "describe pattern", "what does this regex do", "what does it match"},
-		Aliases:     []string{"regex101"},
-		Produces:    []text.Type{text.String, text.JSON},
+		Tags: []string{
+			"regular expression", "regexp", "understand", "describe pattern", "what does this regex do", "what does it match", "explain a regex",
+		},
+		Aliases:  []string{"regex101"},
+		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{
 			Input: `\d{4}`, Output: "pattern:   /\\d{4}/\nflags:     (none)\n\n\\d{4}  —  a digit (0-9), repeated exactly 4 times",
 		}},

@@ -31,6 +31,7 @@ func extractPreset() text.Utility {
 		Tags: []string{
 			"find", "scrape", "urls", "links", "emails", "ip", "numbers", "hashtags", "phone", "email addresses", "phone numbers", "all the links",
 			"ip addresses", "mentions", "dates", "all emails in a text", "find urls", "get links", "list addresses", "extract numbers",
+			"every link", "links on a page",
 		},
 		Aliases:  []string{"grep -o"},
 		Examples: []text.Example{{Input: "Ask ada@example.org or bo@example.net.", Params: `{"type":"emails"}`, Output: "ada@example.org\nbo@example.net"}},

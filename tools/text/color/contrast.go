@@ -25,7 +25,8 @@ func contrast() text.Utility {
 		Description: "Gives the WCAG contrast ratio of two colours, and the levels that it passes.",
 		Tags: []string{
 			"colour", "wcag", "accessibility", "a11y", "luminance", "legible", "text on background", "contrast ratio", "accessible",
-			"readable on white", "grey on white", "foreground", "background", "aa", "aaa", "readable colours",
+			"readable on white", "grey on white", "foreground", "background", "aa", "aaa", "readable colours", "can people read",
+			"text colour on a background colour",
 		},
 		Aliases:  []string{"wcag contrast checker"},
 		Produces: []text.Type{text.JSON},

@@ -160,10 +160,13 @@ func jsonToCSV() text.Utility {
 		ID:          "json_to_csv",
 		Name:        "json to csv",
 		Description: "Converts a JSON array of objects or of arrays to a CSV table.",
-		Tags:        []string{"json", "csv", "tsv", "convert", "export", "spreadsheet", "excel"},
-		Accepts:     []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: `[{"sku":"A7"},{"sku":"B2","note":"red, used"}]`, Output: "sku,note\nA7,\nB2,\"red, used\""}},
-		Run:         fromJSON(convertJSONToCSV),
+		Tags: []string{
+			"json", "csv", "tsv", "convert", "export", "spreadsheet", "excel", "json to table", "json to excel", "json to spreadsheet",
+			"open in sheets",
+		},
+		Accepts:  []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: `[{"sku":"A7"},{"sku":"B2","note":"red, used"}]`, Output: "sku,note\nA7,\nB2,\"red, used\""}},
+		Run:      fromJSON(convertJSONToCSV),
 	}
 }
 

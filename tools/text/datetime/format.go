@@ -26,9 +26,9 @@ func dateFormat() text.Utility {
 		Name:        "date format",
 		Description: "Rewrites a date or timestamp by a Moment-style or strftime pattern, in any time zone.",
 		Tags: []string{
-			"reformat date", "moment", "time zone", "weekday", "locale", "day month year", "dd/mm/yyyy", "date pattern", "day of the week",
+			"reformat date", "time zone", "weekday", "locale", "day month year", "dd/mm/yyyy", "date pattern", "day of the week",
 			"change date format", "us date", "european date", "yyyy-mm-dd", "long date", "what day", "date as", "written out", "month name",
-			"iso date",
+			"iso date", "moment.js",
 		},
 		Aliases:  []string{"strftime", "date +"},
 		Examples: []text.Example{{Input: "2025-07-01", Params: `{"format":"dddd [the] Do"}`, Output: "Tuesday the 1st"}},

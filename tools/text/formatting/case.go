@@ -191,7 +191,7 @@ func slug() text.Utility {
 		ID:          "slug",
 		Name:        "slug",
 		Description: "Turns a title into lower-case ASCII words joined by hyphens, for a URL or a file name. Accents are dropped; other scripts are not transliterated.",
-		Tags:        []string{"permalink", "url friendly", "file name", "seo", "blog title", "url path", "hyphens"},
+		Tags:        []string{"permalink", "url friendly", "file name", "seo", "blog title", "url path", "hyphens", "filename-safe", "title to url"},
 		Aliases:     []string{"slugify"},
 		Examples:    []text.Example{{Input: "Crêpes & Cider: a Guide", Output: "crepes-cider-a-guide"}},
 		Run: text.Plain(func(in string) string {

@@ -19,7 +19,7 @@ func dedupeLines() text.Utility {
 		Description: "Removes every repeat of a line, keeping the first and the order.",
 		Tags: []string{
 			"remove duplicates", "unique lines", "distinct", "dedupe", "repeated entries", "duplicates in a list", "one of each", "keep unique",
-			"same line twice", "duplicate entries", "duplicate emails",
+			"same line twice", "duplicate entries", "duplicate emails", "unique values",
 		},
 		Aliases:  []string{"uniq"},
 		Examples: []text.Example{{Input: "oak\nash\noak", Output: "oak\nash"}},
@@ -39,7 +39,7 @@ func numberLines() text.Utility {
 		ID:          "number_lines",
 		Name:        "number lines",
 		Description: "Puts its number before every line.",
-		Tags:        []string{"line numbers", "enumerate", "numbered list"},
+		Tags:        []string{"line numbers", "enumerate", "numbered list", "numbers at the start of each line"},
 		Aliases:     []string{"cat -n", "nl"},
 		Examples:    []text.Example{{Input: "mix\nbake", Params: `{"separator":". "}`, Output: "1. mix\n2. bake"}},
 		Run: text.Func(func(in string, p numberParams) (string, error) {

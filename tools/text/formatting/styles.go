@@ -23,8 +23,8 @@ func unicodeStyle() text.Utility {
 		Name:        "unicode text style",
 		Description: "Rewrites text in Unicode look-alikes: bold, italic, script, circled, upside down, struck through and more.",
 		Tags: []string{
-			"fancy text", "bold text", "small caps", "upside down", "zalgo", "superscript", "vaporwave",
-			"instagram bio", "font", "italic", "cursive", "strikethrough", "social media",
+			"fancy text", "bold text", "small caps", "upside down", "zalgo", "superscript", "vaporwave", "instagram bio", "font", "italic",
+			"cursive", "strikethrough", "social media", "flip text upside down",
 		},
 		Aliases:  []string{"fancy font generator", "sparkle text"},
 		Examples: []text.Example{{Input: "(n+1)", Params: `{"style":"superscript"}`, Output: "⁽ⁿ⁺¹⁾"}},

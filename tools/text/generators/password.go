@@ -30,7 +30,7 @@ func password() text.Utility {
 		Description: "Makes passwords of random characters or pronounceable syllables, or passphrases of English words.",
 		Tags: []string{
 			"strong password", "passphrase", "secret", "memorable", "secure password", "new password", "diceware", "random password",
-			"generate a password", "suggest a password", "come up with a password",
+			"generate a password", "suggest a password", "come up with a password", "password with symbols", "n character password",
 		},
 		Aliases:      []string{"pwgen", "diceware"},
 		Examples:     []text.Example{{Params: `{"length":12,"symbols":false}`, OutputMatches: `^[A-Za-z0-9]{12}$`}},

@@ -189,7 +189,7 @@ func shuffle() text.Utility {
 		Description: "Puts lines, words or characters in a random order. Whitespace stays where it is.",
 		Tags: []string{
 			"randomize", "random order", "scramble", "anagram", "permute", "mix up", "randomly reorder a list", "draw lots", "shuffle a list",
-			"raffle", "jumble",
+			"raffle", "jumble", "mix up names", "teams",
 		},
 		Aliases:  []string{"shuf"},
 		Examples: []text.Example{{Input: "heads\ntails", OutputMatches: `^(heads\ntails|tails\nheads)$`}},

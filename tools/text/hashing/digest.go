@@ -65,7 +65,7 @@ func md5Hash() text.Utility {
 		ID:          "md5",
 		Name:        "md5 hash",
 		Description: "Gives the MD5 digest: in hex for text, and as 16 raw bytes for bytes. MD5 is no defence against forgery.",
-		Tags:        []string{"md5", "digest", "fingerprint", "etag"},
+		Tags:        []string{"md5", "digest", "fingerprint", "etag", "md5 of text", "md5 hash"},
 		Aliases:     []string{"md5sum"},
 		Accepts:     stringOrBytes(),
 		Produces:    stringOrBytes(),

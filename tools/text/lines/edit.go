@@ -25,6 +25,7 @@ func affix() text.Utility {
 		Tags: []string{
 			"prepend", "append", "quote each line", "comment out", "sql in list", "prefix", "suffix", "start of every line", "end of each line",
 			"bullets", "wrap each line in quotes", "quotes around each item", "comma after each line", "before each line", "surround",
+			"wrap each value", "in clause",
 		},
 		Examples: []text.Example{{Input: "red\nblue\n", Params: `{"prefix":"'","suffix":"'","joinWith":", "}`, Output: "'red', 'blue'"}},
 		Run: text.Func(func(in string, p affixParams) (string, error) {

@@ -100,9 +100,12 @@ func tail() text.Utility {
 		ID:          "tail",
 		Name:        "tail",
 		Description: "Keeps the last lines, words or characters of the text, or all but the first few.",
-		Tags:        []string{"last lines", "bottom", "end", "skip first", "drop header", "last", "last rows", "end of the log", "last n lines"},
-		Aliases:     []string{"tail -n"},
-		Examples:    []text.Example{{Input: "name\nAda\nKen", Params: `{"count":-1}`, Output: "Ada\nKen"}},
+		Tags: []string{
+			"last lines", "bottom", "end", "skip first", "drop header", "last", "last rows", "end of the log", "last n lines",
+			"skip the header row", "remove the first line",
+		},
+		Aliases:  []string{"tail -n"},
+		Examples: []text.Example{{Input: "name\nAda\nKen", Params: `{"count":-1}`, Output: "Ada\nKen"}},
 		Run: text.Func(func(in string, p endParams) (string, error) {
 			kept, total := p.measure(in)
 			switch {

@@ -20,9 +20,12 @@ func markdownStrip() text.Utility {
 		ID:          "markdown_strip",
 		Name:        "strip markdown",
 		Description: "Reduces Markdown to plain text, without heading marks, emphasis, list markers, link syntax or code fences.",
-		Tags:        []string{"markdown to text", "remove formatting", "plain text", "md", "readme", "asterisks", "remove markdown syntax"},
-		Examples:    []text.Example{{Input: "## Tides\n\nSee *the* [table](t.html).", Output: "Tides\n\nSee the table."}},
-		Run:         text.Func(stripMarkdown),
+		Tags: []string{
+			"markdown to text", "remove formatting", "plain text", "md", "readme", "asterisks", "remove markdown syntax", "chatgpt answer",
+			"hashes and stars", "remove bold markers",
+		},
+		Examples: []text.Example{{Input: "## Tides\n\nSee *the* [table](t.html).", Output: "Tides\n\nSee the table."}},
+		Run:      text.Func(stripMarkdown),
 	}
 }
 

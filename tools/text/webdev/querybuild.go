@@ -23,10 +23,12 @@ func jsonToQueryString() text.Utility {
 		ID:          "json_to_query_string",
 		Name:        "json to query string",
 		Description: "Writes a JSON object as a query string or form body.",
-		Tags:        []string{"url parameters", "form data", "urlencoded", "querystring"},
-		Aliases:     []string{"qs.stringify"},
-		Examples:    []text.Example{{Input: `{"user":{"name":"Ann Lee"},"id":[4,5]}`, Output: "user[name]=Ann%20Lee&id=4&id=5"}},
-		Run:         text.Func(buildQuery),
+		Tags: []string{
+			"url parameters", "form data", "urlencoded", "querystring", "params to query string", "object to query string", "build a query string",
+		},
+		Aliases:  []string{"qs.stringify"},
+		Examples: []text.Example{{Input: `{"user":{"name":"Ann Lee"},"id":[4,5]}`, Output: "user[name]=Ann%20Lee&id=4&id=5"}},
+		Run:      text.Func(buildQuery),
 	}
 }
 
