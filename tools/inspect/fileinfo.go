@@ -37,7 +37,7 @@ func fileInfo() tools.Tool {
 			"where was this photo taken", "show metadata", "what size", "what resolution", "page size", "stats", "what are the dimensions",
 			"have gps data", "contain metadata", "tell me about this file", "about a file", "inspect a file", "really a png", "wrong extension",
 			"renamed", "is it 1080p or 4k", "what format is this file", "created date", "how many megapixels", "is this pdf password protected",
-			"how long is this audio", "running time",
+			"how long is this audio", "running time", "what size is this image",
 		},
 		Returns:  tools.ReturnsData,
 		Light:    true,

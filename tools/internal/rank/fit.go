@@ -16,7 +16,10 @@ func position(query []token, word token) int {
 	if i := slices.IndexFunc(query, func(t token) bool { return t.stem == word.stem }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(query, word.means)
+	if word.ideas == nil {
+		return -1
+	}
+	return slices.IndexFunc(query, func(t token) bool { return slices.ContainsFunc(t.ideas, word.has) })
 }
 
 // nameFit favours a name of which every part is asked for. An alias is narrower than its tool, so it needs all of them.

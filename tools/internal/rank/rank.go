@@ -66,21 +66,23 @@ type Index struct {
 	shapes  []shape
 	entries []entry
 	rarity  map[string]float64
+	// holders lists the entries that have each term.
+	holders map[string][]int
 	// spellings are the words that a typo may be corrected to.
 	spellings []string
 }
 
-// New indexes documents.
+// New indexes documents. Those of one group must be next to each other.
 func New(documents []Document) *Index {
-	x := &Index{lexicon: newLexicon(), shapes: newShapes(), rarity: map[string]float64{}}
-	counted := map[[2]string]bool{}
-	for _, d := range documents {
+	x := &Index{lexicon: newLexicon(), shapes: newShapes(), rarity: map[string]float64{}, holders: map[string][]int{}}
+	for i, d := range documents {
 		e := x.entryOf(d)
 		for term, weight := range e.weights {
-			if key := [2]string{d.Group, term}; !counted[key] {
-				counted[key] = true
+			holders := x.holders[term]
+			if len(holders) == 0 || documents[holders[len(holders)-1]].Group != d.Group {
 				x.rarity[term] += weight
 			}
+			x.holders[term] = append(holders, i)
 		}
 		x.entries = append(x.entries, e)
 	}
@@ -97,7 +99,11 @@ func (x *Index) entryOf(d Document) entry {
 	e.add(inName, e.name)
 	e.add(inKeyword, x.tokens(x.learn(d.Title)))
 	e.add(inSummary, x.tokens(x.learn(d.Summary)))
-	e.add(inDetails, x.tokens(x.learn(d.Details)))
+	details := x.tokens(x.learn(d.Details))
+	for i := range details {
+		details[i].pair = "" // neighbours in a list of options mean nothing together
+	}
+	e.add(inDetails, details)
 	for _, keyword := range d.Keywords {
 		tokens := x.tokens(x.learn(keyword))
 		if len(tokens) == 1 {
@@ -118,15 +124,15 @@ func (x *Index) entryOf(d Document) entry {
 
 // add records one text's terms. A term that other texts have too gains a little, and never passes 1.
 func (e *entry) add(weight float64, tokens []token) {
-	var terms []string
+	terms := make([]string, 0, 3*len(tokens))
 	for _, t := range tokens {
-		if terms = append(terms, t.terms()...); t.pair != "" {
-			terms = append(terms, t.pair)
-		}
+		terms = append(append(terms, t.stem, t.pair), t.ideas...)
 	}
+	terms = slices.DeleteFunc(terms, func(term string) bool { return term == "" })
 	slices.Sort(terms)
 	for _, term := range slices.Compact(terms) {
-		high, low := max(e.weights[term], weight), min(e.weights[term], weight)
+		old := e.weights[term]
+		high, low := max(old, weight), min(old, weight)
 		e.weights[term] = high + again*low*(1-high)
 	}
 }
@@ -135,12 +141,11 @@ func (e *entry) add(weight float64, tokens []token) {
 func (x *Index) Scores(request string) []float64 {
 	request = request[:min(len(request), maxRequest)]
 	query := x.read(request)
-	clues, kinds, question := x.cluesOf(query), kindsOf(query), isQuestion(query)
-	scores := make([]float64, len(x.entries))
+	scores, kinds, question := x.wordScores(x.cluesOf(query)), kindsOf(query), isQuestion(query)
 	for i := range x.entries {
 		e := &x.entries[i]
-		if score := e.wordScore(clues); score > 0 {
-			scores[i] = (score + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds) * e.prior
+		if scores[i] > 0 {
+			scores[i] = (scores[i] + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds) * e.prior
 			if question && e.Makes {
 				scores[i] *= notAnAnswer
 			}
@@ -188,16 +193,21 @@ func (x *Index) cluesOf(query []token) (clues [][]clue) {
 	return clues
 }
 
-// wordScore counts each word once, by its best term.
-func (e *entry) wordScore(clues [][]clue) (score float64) {
+// wordScores counts each word once for each entry, by its best term.
+func (x *Index) wordScores(clues [][]clue) []float64 {
+	scores, best := make([]float64, len(x.entries)), make([]float64, len(x.entries))
 	for _, ways := range clues {
-		best := 0.0
+		clear(best)
 		for _, c := range ways {
-			best = max(best, e.weights[c.term]*c.worth)
+			for _, i := range x.holders[c.term] {
+				best[i] = max(best[i], x.entries[i].weights[c.term]*c.worth)
+			}
 		}
-		score += best
+		for i, score := range best {
+			scores[i] += score
+		}
 	}
-	return score
+	return scores
 }
 
 // phraseScore rewards the best keyword of which the request has every word.

@@ -28,19 +28,20 @@ type lexicon struct {
 	stop, filler map[string]bool
 	// ideas maps stems, joined by spaces, to the ideas that they mean.
 	ideas map[string][]string
+	// longest maps a stem to the most words in a synonym that starts with it.
+	longest map[string]int
 	// stemmed remembers the stems of the words that are indexed, most of which come many times.
 	stemmed map[string]string
 }
 
-// maxPhrase is the most words in one synonym.
-const maxPhrase = 4
-
 func newLexicon() *lexicon {
-	l := &lexicon{setOf(stopWords), setOf(fillers), map[string][]string{}, map[string]string{}}
+	l := &lexicon{setOf(stopWords), setOf(fillers), map[string][]string{}, map[string]int{}, map[string]string{}}
 	for line := range strings.Lines(synonymList) {
 		idea, phrases, _ := strings.Cut(line, ":")
 		for phrase := range strings.SplitSeq(idea+","+phrases, ",") {
-			key := strings.Join(l.stems(l.learn(phrase)), " ")
+			stems := l.stems(l.learn(phrase))
+			key := strings.Join(stems, " ")
+			l.longest[stems[0]] = max(l.longest[stems[0]], len(stems))
 			if !slices.Contains(l.ideas[key], "#"+idea) {
 				l.ideas[key] = append(l.ideas[key], "#"+idea)
 			}
@@ -111,11 +112,6 @@ func (t token) terms() []string {
 	return append([]string{t.stem}, t.ideas...)
 }
 
-// means reports whether two words are the same, or share an idea.
-func (t token) means(other token) bool {
-	return t.stem != "" && t.stem == other.stem || slices.ContainsFunc(t.ideas, other.has)
-}
-
 func (t token) has(idea string) bool { return slices.Contains(t.ideas, idea) }
 
 func (l *lexicon) tokens(words []string) []token {
@@ -129,7 +125,7 @@ func (l *lexicon) tokens(words []string) []token {
 		}
 	}
 	for i := 0; i < len(words); i++ {
-		for n := min(maxPhrase, len(words)-i); n > 0; n-- {
+		for n := min(l.longest[stemmed[i]], len(words)-i); n > 0; n-- {
 			if ideas := l.ideas[strings.Join(stemmed[i:i+n], " ")]; ideas != nil {
 				for j := range n {
 					all[i+j].ideas = ideas

@@ -23,7 +23,7 @@ func loremIpsum() text.Utility {
 		ID:           "lorem_ipsum",
 		Name:         "lorem ipsum",
 		Description:  "Makes mock-Latin filler text, measured in paragraphs, sentences, words or bytes.",
-		Tags:         []string{"placeholder text", "dummy text", "filler", "sample paragraphs", "mockup", "greeking"},
+		Tags:         []string{"placeholder text", "dummy text", "filler", "sample paragraphs", "mockup", "greeking", "placeholder copy"},
 		Aliases:      []string{"lipsum"},
 		Examples:     []text.Example{{Params: `{"unit":"words","count":3,"html":true}`, Output: "<p>lorem ipsum dolor</p>"}},
 		IgnoresInput: true,

@@ -27,7 +27,7 @@ func setOperations() text.Utility {
 		Tags: []string{
 			"compare lists", "common lines", "missing", "subtract", "merge lists", "in both lists", "two lists", "intersection", "union",
 			"difference", "in one but not the other", "overlap", "list a but not list b", "in common", "appear in both", "only in the first list",
-			"missing from the other list",
+			"missing from the other list", "two columns of ids", "what is missing",
 		},
 		Aliases:  []string{"comm"},
 		Examples: []text.Example{{Input: "tea\nmilk\nrice", Params: `{"other":"milk","operation":"difference"}`, Output: "tea\nrice"}},

@@ -33,7 +33,7 @@ func jsonPretty() text.Utility {
 		Description: "Lays JSON out with one member on each line.",
 		Tags: []string{
 			"json", "format", "beautify", "indent", "readable", "pretty print", "minified json", "make json readable", "indent json", "format json",
-			"expand json", "unminify", "cannot read json", "all on one line",
+			"expand json", "unminify", "cannot read json", "all on one line", "api response", "easier to read",
 		},
 		Aliases:  []string{"jq"},
 		Examples: []text.Example{{Input: `{"ok":true}`, Params: `{"indent":4}`, Output: "{\n    \"ok\": true\n}"}},
