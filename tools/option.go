@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Options are a call's option values, by name, as the caller sent them.
@@ -72,11 +73,17 @@ type OptionValue interface {
 
 // Scalar returns the content of a JSON string, or any other JSON value as it is written.
 func Scalar(value json.RawMessage) string {
-	var s string
-	if json.Unmarshal(value, &s) == nil {
-		return s
+	text := strings.TrimSpace(string(value))
+	switch {
+	case text == "null":
+		return ""
+	case len(text) < 2 || text[0] != '"':
+	case !strings.Contains(text, `\`) && utf8.ValidString(text):
+		return text[1 : len(text)-1]
+	default:
+		_ = json.Unmarshal(value, &text) // what is not a string stays as it is written
 	}
-	return strings.TrimSpace(string(value))
+	return text
 }
 
 // A Runner is a tool's function together with the type of its options. [Func] makes one.

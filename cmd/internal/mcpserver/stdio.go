@@ -233,7 +233,7 @@ func (c *connection) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(message)
+	line, err := encodeMessage(message)
 	a := &awaited{endless: true}
 	if response, isResponse := message.(*jsonrpc.Response); isResponse {
 		c.mu.Lock()
@@ -250,6 +250,16 @@ func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
 		c.unanswered.Done()
 	}
 	return err
+}
+
+// encodeMessage spares a result, which is already compact JSON, one more pass through the encoder.
+func encodeMessage(message jsonrpc.Message) ([]byte, error) {
+	response, isResponse := message.(*jsonrpc.Response)
+	if !isResponse || response.Error != nil || len(response.Result) == 0 {
+		return jsonrpc.EncodeMessage(message)
+	}
+	id, err := json.Marshal(response.ID.Raw())
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, response.Result), err
 }
 
 func (c *connection) Close() error {
