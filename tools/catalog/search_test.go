@@ -75,7 +75,7 @@ func BenchmarkSearch(b *testing.B) {
 	c := New()
 	c.index()
 	for b.Loop() {
-		c.Search("I scanned each side seperately, now I have front.pdf and back.pdf and need them joined up")
+		c.Search("I scanned each side separately, now I have front.pdf and back.pdf and need them jioned up")
 	}
 }
 

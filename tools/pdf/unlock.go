@@ -18,7 +18,7 @@ func unlockPDF() tools.Tool {
 		Keywords: []string{
 			"remove password", "decrypt pdf", "unprotect", "unsecure", "remove restrictions", "locked pdf", "cannot print", "cannot copy",
 			"open without password", "know the password", "keeps asking for a password", "stop typing the password", "password prompt",
-			"unencrypted copy", "lift restrictions", "password-protected pdf", "password is", "open copy",
+			"unencrypted copy", "lift restrictions", "password-protected pdf", "password is", "open copy", "encrypted pdf",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,
