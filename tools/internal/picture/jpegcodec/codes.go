@@ -1,6 +1,7 @@
 package jpegcodec
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"slices"
@@ -74,35 +75,38 @@ func codeLengths(weights []int) []int {
 	return counts[1:17]
 }
 
-// write turns the band's tokens into bytes, with a zero after each 0xff.
+// write turns the band's tokens into bytes. Storing a whole word for each token, of which
+// the next overwrites the unfinished part, spares a branch that cannot be predicted.
 func (b *band) write(codes *[4 * 256]code) {
-	out := make([]byte, 0, len(b.tokens))
+	const batch = 1024 // a token takes less than four bytes
+	var buffer [4*batch + 8]byte
 	var pending uint64
 	var count uint32
-	stuffed := func(v byte) {
-		if out = append(out, v); v == 0xff {
-			out = append(out, 0)
+	b.coded = make([]byte, 0, len(b.tokens))
+	for tokens := range slices.Chunk(b.tokens, batch) {
+		var n uint32
+		for _, token := range tokens {
+			c := codes[token>>16&1023]
+			pending, count = pending<<(c.length&63)|uint64(c.bits|token&0xffff), count+c.length
+			binary.BigEndian.PutUint64(buffer[n%(4*batch):], pending<<(-count&63))
+			n, count = n+count/8, count%8
 		}
+		b.coded = appendStuffed(b.coded, buffer[:n])
 	}
-	for _, token := range b.tokens {
-		c := codes[token>>16&1023]
-		pending = pending<<(c.length&63) | uint64(c.bits|token&0xffff)
-		if count += c.length; count < 32 {
-			continue
-		}
-		count -= 32
-		word := uint32(pending >> (count & 63))
-		if hasFF := word&0x80808080&^(word+0x01010101) != 0; !hasFF {
-			out = binary.BigEndian.AppendUint32(out, word)
-			continue
-		}
-		for shift := 24; shift >= 0; shift -= 8 {
-			stuffed(byte(word >> shift))
-		}
-	}
-	for pending, count = pending<<7|0x7f, count+7; count >= 8; count -= 8 {
-		stuffed(byte(pending >> (count - 8)))
+	if count > 0 {
+		b.coded = appendStuffed(b.coded, []byte{byte(pending<<(8-count)) | 0xff>>count})
 	}
 	spareTokens.Put(new(b.tokens))
-	b.tokens, b.coded = nil, out
+	b.tokens = nil
+}
+
+// appendStuffed puts a zero after each 0xff, which would otherwise begin a marker.
+func appendStuffed(out, data []byte) []byte {
+	for {
+		end := bytes.IndexByte(data, 0xff) + 1
+		if end == 0 {
+			return append(out, data...)
+		}
+		out, data = append(append(out, data[:end]...), 0), data[end:]
+	}
 }

@@ -49,6 +49,7 @@ type encoder struct {
 type band struct {
 	// A token has its table and symbol in the high half, and the bits that follow the symbol's code in the low half.
 	tokens     []uint32
+	values     *[4096]uint32
 	counts     [4 * 256]uint32
 	predictors [3]int16
 	coded      []byte
@@ -140,6 +141,7 @@ func (e *encoder) newStrip() (strip [3][]byte) {
 func (e *encoder) tokenise(b *band, from, to int) {
 	side := 8 * e.span
 	stride, strip := e.columns*side, e.newStrip()
+	b.values = valueTable()
 	if spare, ok := spareTokens.Get().(*[]uint32); ok {
 		b.tokens = (*spare)[:0]
 	} else {
@@ -194,10 +196,10 @@ func (e *encoder) fill(strip [3][]byte, stride, top int) {
 // halve averages squares of four samples, eight bytes at a time. The rounding alternates, so that it adds no tint.
 func halve(dst, upper, lower []byte) {
 	const even = 0x00ff00ff00ff00ff
-	for x := 0; x < len(upper); x += 8 {
-		a, b := binary.LittleEndian.Uint64(upper[x:]), binary.LittleEndian.Uint64(lower[x:])
+	for ; len(upper) >= 8 && len(lower) >= 8 && len(dst) >= 4; upper, lower, dst = upper[8:], lower[8:], dst[4:] {
+		a, b := binary.LittleEndian.Uint64(upper), binary.LittleEndian.Uint64(lower)
 		means := (a&even + a>>8&even + b&even + b>>8&even + 0x0002000100020001) >> 2 & even
 		means = (means | means>>8) & 0x0000ffff0000ffff
-		binary.LittleEndian.PutUint32(dst[x/2:], uint32(means|means>>16))
+		binary.LittleEndian.PutUint32(dst, uint32(means|means>>16))
 	}
 }

@@ -21,7 +21,7 @@ func EncodeScan(img image.Image, quality int) []byte {
 
 // sample returns the exact coefficients of some blocks of luma, and whether most of their pixels are of one light shade.
 func (e *encoder) sample() (blocks []block, paper bool) {
-	const rows, columns, light, shade = 47, 23, 144, 32
+	const rows, columns, light, shade = 47, 11, 144, 32
 	side := 8 * e.span
 	stride, units := e.columns*side, ceilDiv(e.height, side)
 	strip, exact := e.newStrip(), newForward((*[64]uint16)(slices.Repeat([]uint16{1}, 64)))

@@ -72,10 +72,19 @@ func (e *encoder) addBlock(b *band, component int, samples []byte, stride int) {
 	b.tokens = b.tokens[:used+n]
 }
 
-// token completes a symbol with the size of value, and counts it.
+// valueTable has the part of a token that its value decides, for the value's low 12 bits.
+var valueTable = sync.OnceValue(func() *[4096]uint32 {
+	table := new([4096]uint32)
+	for value := int32(-2047); value <= 2047; value++ {
+		size := bits.Len32(uint32(max(value, -value)))
+		table[value&4095] = uint32(size)<<16 | uint32(value+value>>31)&(1<<size-1)
+	}
+	return table
+})
+
+// token completes a symbol with a value, and counts it.
 func (b *band) token(symbol int, value int16) uint32 {
-	sign := int32(value) >> 31
-	size := bits.Len32(uint32(int32(value) ^ sign - sign))
-	b.counts[(symbol|size)&1023]++
-	return uint32(symbol|size)<<16 | uint32(int32(value)+sign)&(1<<(size&31)-1)
+	token := uint32(symbol)<<16 | b.values[value&4095]
+	b.counts[token>>16&1023]++
+	return token
 }

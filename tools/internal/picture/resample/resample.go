@@ -67,6 +67,12 @@ func newAxis(size int, extent float64, filter Filter) axis {
 	for i := range size {
 		centre := (float64(i)+0.5)*step - 0.5
 		first := int(math.Floor(centre-radius)) + 1
+		// With a whole step, all positions away from the edges have the same weights.
+		if whole := int(step); float64(whole) == step && i > 0 && first >= whole && first+a.taps <= last {
+			copy(a.weights[i*a.taps:], a.weights[(i-1)*a.taps:i*a.taps])
+			a.starts[i], a.counts[i] = int32(first), a.counts[i-1]
+			continue
+		}
 		start, count, total := min(max(first, 0), last), 0, 0.0
 		clear(exact)
 		for at := first; float64(at) < centre+radius; at++ {
