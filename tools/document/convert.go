@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/magic"
@@ -89,12 +92,27 @@ func toMarkdown(job *tools.Job, o markdownOptions) error {
 		c.page.paragraph(note)
 	}
 	text := c.page.String()
-	if text == "" {
-		job.Warn("Nothing in the document could be shown as text.")
-	} else {
+	if c.warnOfNoText(text); text != "" {
 		text += "\n"
 	}
 	return job.SetText(job.Input().Stem()+".md", "text/markdown", text)
+}
+
+// notWords matches what a document of nothing but pictures gives: its title, slide numbers and the pictures.
+var notWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A# .*|(?m:^## Slide \d+( \(hidden\))?$)|\[Image[^\]]*\]|!\[[^\]]*\]\([^)]*\)`)
+})
+
+func (c *conversion) warnOfNoText(text string) {
+	switch {
+	case text == "":
+		c.job.Warn("Nothing in the document could be shown as text.")
+	case c.Pictures == 0 || strings.ContainsFunc(notWords().ReplaceAllString(text, ""), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
+	case c.Images:
+		c.job.Warn("The document's body has pictures and no text. Use image-to-text to read any words in them.")
+	default:
+		c.job.Warn("The document's body has pictures and no text. Set images to save them, and use image-to-text to read any words in them.")
+	}
 }
 
 func (c *conversion) convert() (err error) {
@@ -108,6 +126,9 @@ func (c *conversion) convert() (err error) {
 	}
 	if c.Pages.Given() {
 		c.job.Warn("The pages option applies only to PDF, so the whole document was read.")
+	}
+	if c.OCR {
+		c.job.Warn("The ocr option applies only to PDF. To read this document's pictures, save them with images and use image-to-text.")
 	}
 	if !office.IsContainer(in) {
 		return c.text()
@@ -170,6 +191,8 @@ func (c *conversion) image(key, alt string, load func() []byte) string {
 			if out, c.err = c.job.Save(fmt.Sprintf("%s-image-%02d.%s", c.job.Input().Stem(), len(c.links)+1, kind.Extension), kind.MIME, content, nil); c.err == nil {
 				c.links[key] = out.Link()
 			}
+		} else {
+			c.job.Warn("A picture was not saved, because the document does not hold a copy of it.")
 		}
 	}
 	if link := c.links[key]; link != "" {

@@ -183,7 +183,9 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 	}
 	r := p.report
 	r.Name, r.Hidden, r.Formulas, r.FormulaSamples, r.MergedCells = s.Name, s.Hidden, s.Formulas, s.FormulaSamples, s.MergeCount
-	if r.Columns > p.MaxColumns {
+	if r.Columns == 0 {
+		p.job.Warn("The sheet %q has no values.", s.Name)
+	} else if r.Columns > p.MaxColumns {
 		p.job.Warn("The sheet %q has %d columns, and the first %d are described. Raise maxColumns for more.", s.Name, r.Columns, p.MaxColumns)
 	}
 	r.ColumnsInfo, r.Sample = []columnInfo{}, []record{}

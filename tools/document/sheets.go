@@ -89,7 +89,7 @@ func (c *conversion) workbook(book *sheet.Book) error {
 func (v *shownSheet) write(p *page, maxRows int) {
 	header, _ := findHeader(v.rows)
 	for _, row := range v.rows[:header] {
-		p.paragraph(escape(rowText(row)))
+		p.prose(escape(rowText(row)))
 	}
 	rows := v.rows[header:min(len(v.rows), header+1+maxRows)]
 	repeatMerged(rows, v.Merges)

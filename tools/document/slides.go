@@ -3,18 +3,14 @@ package document
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/office"
-	"github.com/glovebox-mcp/glovebox/tools/internal/sheet"
 	"github.com/glovebox-mcp/glovebox/tools/internal/table"
 	"github.com/glovebox-mcp/glovebox/tools/internal/xmlscan"
 )
-
-const maxChartRows = 500
 
 type deckData struct {
 	Kind   office.Format `json:"kind"`
@@ -179,60 +175,4 @@ func drawingLine(paragraph *node, relations office.Relations) string {
 		}
 	}
 	return l.String()
-}
-
-// graphic writes the chart or the SmartArt diagram that n refers to.
-func (c *conversion) graphic(p *page, n *node, relations office.Relations) {
-	if n.Name == "relIds" {
-		for point := range c.pkg.Tree(relations[n.Attr("dm")].Target).All("pt") {
-			p.item(0, "-", drawingText(point, nil))
-		}
-		return
-	}
-	c.Charts++
-	chart := c.pkg.Tree(relations[n.Attr(":id")].Target).Child("chart")
-	p.paragraph(strings.TrimSuffix("Chart: "+oneLine(drawingText(chart.Child("title"), nil)+escape(chart.Child("title").Find("v").Text())), ": "))
-	var rows [][]string
-	header, columns := []string{"Category"}, []map[int]string{{}}
-	for series := range chart.All("ser") {
-		if x := series.Child("xVal"); x != nil && len(columns) > 1 && !maps.Equal(columns[0], cachedValues(x)) {
-			header, columns = append(header, "X"), append(columns, cachedValues(x))
-		} else {
-			maps.Copy(columns[0], cachedValues(cmp.Or(series.Child("cat"), x)))
-		}
-		header = append(header, cmp.Or(series.Child("tx").Find("v").Text(), "Series "+strconv.Itoa(len(header))))
-		columns = append(columns, cachedValues(cmp.Or(series.Child("val"), series.Child("yVal"))))
-	}
-	var points []int
-	for _, column := range columns {
-		points = slices.AppendSeq(points, maps.Keys(column))
-	}
-	slices.Sort(points)
-	points = slices.Compact(points)
-	for _, point := range points[:min(len(points), maxChartRows)] {
-		row := make([]string, len(columns))
-		for i, column := range columns {
-			row[i] = column[point]
-		}
-		rows = append(rows, row)
-	}
-	if len(rows) > 0 {
-		p.table(append([][]string{header}, rows...))
-	}
-	if len(points) > maxChartRows {
-		p.paragraph(fmt.Sprintf("_%d more points not shown._", len(points)-maxChartRows))
-	}
-}
-
-func cachedValues(source *node) map[int]string {
-	values, format := map[int]string{}, sheet.ParseFormat(source.Find("formatCode").Text(), false)
-	numeric := cmp.Or(source.Child("numRef"), source.Child("numLit")) != nil
-	for point := range cmp.Or(source.Find("lvl"), source).All("pt") {
-		value := point.Child("v").Text()
-		if numeric {
-			value = format.Show(value)
-		}
-		values[point.Int("idx", 0)] = value
-	}
-	return values
 }

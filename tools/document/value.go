@@ -13,6 +13,10 @@ const maxIntegerDigits = 15
 // parseNumber reads a number whose decimal mark is point, '.' or ','. Thousands may be
 // grouped with the other mark, spaces or apostrophes. A code such as 007 is no number.
 func parseNumber(s string, point byte) (float64, bool) {
+	if digits, negative := withoutLedgerSign(s); negative {
+		n, ok := parseNumber(digits, point)
+		return -n, ok
+	}
 	if s == "" || s[0] > '9' && !strings.HasPrefix(s, "−") {
 		return 0, false
 	}
@@ -52,6 +56,19 @@ func parseNumber(s string, point byte) (float64, bool) {
 	}
 	n, err := strconv.ParseFloat(string(plain), 64)
 	return n, err == nil
+}
+
+// withoutLedgerSign takes off the brackets or the closing minus with which accounts write a negative number.
+func withoutLedgerSign(s string) (digits string, negative bool) {
+	switch last := len(s) - 1; {
+	case last > 1 && s[0] == '(' && s[last] == ')':
+		digits = s[1:last]
+	case last > 0 && s[last] == '-':
+		digits = s[:last]
+	default:
+		return s, false
+	}
+	return digits, !strings.ContainsAny(digits, "()+-−")
 }
 
 // isDate reports whether s is an ISO date, with or without a time.

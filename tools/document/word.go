@@ -189,6 +189,10 @@ func (s *story) inline(l *line, parent *node, how look) {
 			s.inline(l, n, inner)
 		case "oMath":
 			l.addMarkdown(wrap("$", latex(n), "$"))
+		case "oMathPara":
+			for equation := range n.Children("oMath") {
+				l.addMarkdown(wrap("$$", latex(equation), "$$\n"))
+			}
 		case "AlternateContent":
 			s.inline(l, alternative(n), how)
 		default:
