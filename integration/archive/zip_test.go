@@ -106,3 +106,20 @@ func TestZipNames(t *testing.T) {
 	}
 	s.Try("zip-files", "", h.Write(t, s.Dir, "Thumbs.db", "x")).Fails("invalid-options", "nothing to zip")
 }
+
+func TestAFolderOfManySmallFilesIsZippedAndListed(t *testing.T) {
+	h.Require(t, "unzip")
+	s := h.Start(t)
+	const count = 2000
+	for i := range count {
+		h.Write(t, s.Dir, fmt.Sprintf("many/%d/%d.txt", i%20, i), "x")
+	}
+	file := s.Run("zip-files", "", filepath.Join(s.Dir, "many")).File()
+	if got := strings.Count(h.Program(t, "unzip", "-t", file), ".txt"); got != count {
+		t.Errorf("unzip tested %d files", got)
+	}
+	listing := s.Run("unzip-files", `{"list":true}`, file).Warns("the text lists them all")
+	if got := h.Decode[report](t, listing.Data); got.Entries != count || len(listing.Data) > 20_000 {
+		t.Errorf("the listing counts %d files, in %d bytes of data", got.Entries, len(listing.Data))
+	}
+}

@@ -1,6 +1,7 @@
 package document_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,4 +58,57 @@ func TestSpacedCellsAndStrayWords(t *testing.T) {
 	file := h.Write(t, s.Dir, "a.csv", "City, Price\n\"Paris, FR\", \"1,200\"\nRome, 3\nOslo, n/a\n")
 	reads(t, s.Run(convert, "", file), "| City | Price |", "| Paris, FR | 1,200 |")
 	s.Run("spreadsheet-inspector", "", file).Warns("n/a")
+}
+
+// grid is a workbook of one sheet. A cell that starts with an apostrophe is text, as it is when typed.
+func grid(rows ...string) parts {
+	var data string
+	for _, row := range rows {
+		var cells string
+		for cell := range strings.FieldsSeq(row) {
+			if text, isText := strings.CutPrefix(cell, "'"); isText {
+				cells += element(`c t="str"`, element("v", text))
+			} else {
+				cells += element("c", element("v", cell))
+			}
+		}
+		data += element("row", cells)
+	}
+	book := workbook("0")
+	book["xl/s.xml"] = element("worksheet", element("sheetData", data))
+	return book
+}
+
+func TestNumbersTypedAsText(t *testing.T) {
+	s := h.Start(t)
+	for name, c := range map[string]struct {
+		content       []byte
+		options, warn string
+		sums          []float64
+	}{
+		"commas.xlsx": {grid("'A 'B 'C", "'1,5 '2.500 1.125", "'2 '3 1").zip(t), "", "", []float64{3.5, 2503, 2.125}},
+		"chosen.xlsx": {grid("'A 'B", "'2.500 1.125").zip(t), `{"decimal":"comma"}`, "", []float64{2500, 1.125}},
+		"doubt.xlsx":  {grid("'A 'B", "'2.500 1.5").zip(t), "", "two ways", []float64{2.5, 1.5}},
+		"mixed.xlsx":  {grid("'A 'B", "1.125 1", "'1,5 1").zip(t), "", "others a decimal comma", []float64{0, 2}},
+		"ledger.csv":  {[]byte("A,B\n\"(1,200.50)\",7-\n200,10\n"), "", "", []float64{-1000.5, 3}},
+	} {
+		result := s.Run("spreadsheet-inspector", c.options, h.Write(t, s.Dir, name, c.content))
+		var sums []float64
+		for _, column := range h.Decode[struct {
+			Sheets []struct{ ColumnsInfo []struct{ Sum float64 } }
+		}](t, result.Data).Sheets[0].ColumnsInfo {
+			sums = append(sums, column.Sum)
+		}
+		if c.warn != "" {
+			result.Warns(c.warn)
+		}
+		if !slices.Equal(sums, c.sums) || c.warn == "" && len(result.Warnings) > 0 {
+			t.Errorf("%s: the sums are %v, want %v; warnings %q", name, sums, c.sums, result.Warnings)
+		}
+	}
+}
+
+func TestRowsAboveATableStayText(t *testing.T) {
+	s := h.Start(t)
+	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.csv", "# Exported today\nA,B\n1,2\n")), "\\# Exported today\n\n| A | B |")
 }

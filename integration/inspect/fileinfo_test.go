@@ -35,6 +35,7 @@ func TestFileInfoGoesByContent(t *testing.T) {
 		sound:                                 `"kind":"audio" "durationSec":2`,
 		s.Run("jpg-to-pdf", "", photo).File(): `"kind":"pdf" "pages":1`,
 		h.Write(t, s.Dir, "a.png", "caf\xe9\r\nbar"):               `"kind":"text" "encoding":"windows-1252" "lineEndings":["CRLF"] "lines":2`,
+		h.Write(t, s.Dir, "a.csv", "\x96\xbc\x91\x4f\r\n"):         `"kind":"text" "format":"txt" "encoding":"shift_jis"`,
 		h.Write(t, s.Dir, "a.bin", zipped("word/document.xml")):    `"kind":"document" "format":"docx"`,
 		h.Write(t, s.Dir, "a.docx", zipped("notes.xml")):           `"kind":"archive" "entries":1 "unpackedBytes":4`,
 		h.Write(t, s.Dir, "a.dat", "\x00\x07\x01\x02\x09\x00\x05"): `"kind":"unknown"`,

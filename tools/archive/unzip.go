@@ -19,8 +19,8 @@ const (
 	// Logs and tables shrink some 30 times, and a bomb 1,000 times or more.
 	usualRatio = 100
 	leastTotal = 50e6
-	// maxReported bounds each list in the data, and maxWarned the entries that get a warning of their own.
-	maxReported = 1000
+	// maxReported bounds each list in the data, which is not paged, and maxWarned the entries that get a warning of their own.
+	maxReported = 200
 	maxWarned   = 40
 	// maxListed bounds a listing, whose text is held in memory.
 	maxListed = 1_000_000

@@ -20,6 +20,8 @@ type column struct {
 	// misfit is the first value that is a number with neither mark, and misfits counts them.
 	misfit  string
 	misfits int
+	// stored is set if a workbook holds some of the values as fractions, which rules out the decimal comma.
+	stored bool
 }
 
 type numbers struct {
@@ -84,7 +86,7 @@ func (c *column) add(cell string) {
 
 // readings says with which decimal marks the whole column is numbers.
 func (c *column) readings() (point, comma bool) {
-	return c.filled > 0 && c.point.count == c.filled, c.filled > 0 && c.comma.count == c.filled
+	return c.filled > 0 && c.point.count == c.filled, c.filled > 0 && c.comma.count == c.filled && !c.stored
 }
 
 type columnInfo struct {

@@ -98,9 +98,9 @@ func toMarkdown(job *tools.Job, o markdownOptions) error {
 	return job.SetText(job.Input().Stem()+".md", "text/markdown", text)
 }
 
-// notWords matches what a document of nothing but pictures gives: its title, slide numbers and the pictures.
+// notWords matches what a document of nothing but pictures gives: its title, slide numbers, margins and the pictures.
 var notWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A# .*|(?m:^## Slide \d+( \(hidden\))?$)|\[Image[^\]]*\]|!\[[^\]]*\]\([^)]*\)`)
+	return regexp.MustCompile(`\A# .*|(?m:^## Slide \d+( \(hidden\))?$|^> \*\*(Header|Footer):.*)|\[Image[^\]]*\]|!\[[^\]]*\]\([^)]*\)`)
 })
 
 func (c *conversion) warnOfNoText(text string) {

@@ -189,6 +189,9 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 		p.job.Warn("The sheet %q has %d columns, and the first %d are described. Raise maxColumns for more.", s.Name, r.Columns, p.MaxColumns)
 	}
 	r.ColumnsInfo, r.Sample = []columnInfo{}, []record{}
+	for i := range p.columns {
+		p.columns[i].stored = s.StoresFractions(i)
+	}
 	preferComma, taken := p.prefersComma(), map[string]bool{}
 	for i := range p.columns {
 		info := p.columns[i].describe(r.Rows, preferComma)
@@ -202,6 +205,8 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 		taken[info.Name] = true
 		if c := &p.columns[i]; c.misfits > 0 && 2*c.misfits < c.filled {
 			p.job.Warn("The column %q is mostly numbers, but counts as text because of %s such as %.40q.", info.Name, plural(c.misfits, "value", "values"), c.misfit)
+		} else if c.misfits == 0 && info.Type == "text" {
+			p.job.Warn("The column %q counts as text, because some of its numbers have a decimal point and others a decimal comma.", info.Name)
 		}
 		r.ColumnsInfo = append(r.ColumnsInfo, info)
 	}
@@ -216,12 +221,16 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 
 // prefersComma settles the columns that read both ways: by the option, by the other columns, or by the delimiter.
 func (p *profile) prefersComma() bool {
-	if p.Decimal != "" || p.book.Text == nil {
+	if p.Decimal != "" {
 		return p.Decimal == "comma"
 	}
 	var points, commas bool
 	var doubtful string
 	for i := range p.columns {
+		// A stored number says nothing of how the sheet's author types one.
+		if p.columns[i].stored {
+			continue
+		}
 		point, comma := p.columns[i].readings()
 		if points, commas = points || point && !comma, commas || comma && !point; point && comma {
 			doubtful = cmp.Or(doubtful, p.columns[i].doubtful)
@@ -230,8 +239,12 @@ func (p *profile) prefersComma() bool {
 	if points != commas {
 		return commas
 	}
-	comma := p.book.Text.Delimiter == "semicolon"
-	if doubtful != "" && p.book.Text.Delimiter != "comma" {
+	var delimiter string
+	if p.book.Text != nil {
+		delimiter = p.book.Text.Delimiter
+	}
+	comma := delimiter == "semicolon"
+	if doubtful != "" && (delimiter != "comma" || commas) {
 		mark := map[bool]string{false: "point", true: "comma"}
 		p.job.Warn("A number such as %s can be read in two ways, and the decimal mark was taken to be a %s. If it is not, set decimal to %s.", doubtful, mark[comma], mark[!comma])
 	}

@@ -93,6 +93,10 @@ func describe(job *tools.Job, o fileInfoOptions) error {
 	case strings.HasPrefix(kind.MIME, "image/") && (!isText || kind.Extension == "svg"):
 		return job.SetData(b.as("image", kind.Extension))
 	case isText:
+		// Text in a legacy encoding is not known by its bytes alone.
+		if kind.MIME == "application/octet-stream" {
+			kind = magic.Identify([]byte(text))
+		}
 		b.Description = kind.Description
 		return describeText(job, b.as("text", kind.Extension))
 	case !signed, strings.HasPrefix(kind.MIME, "audio/"), strings.HasPrefix(kind.MIME, "video/"):

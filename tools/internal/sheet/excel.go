@@ -156,7 +156,10 @@ func (x *excel) readRow(s *xmlscan.Scanner, sheet *Sheet, number int, cells []st
 			sheet.addFormula(number, column, formula, value != "" || kind == "str")
 		}
 		if value != "" {
-			cells = put(cells, column, x.display(cell, kind, value))
+			shown := x.display(cell, kind, value)
+			if cells = put(cells, column, shown); kind == "" || kind == "n" {
+				sheet.addNumber(column, shown)
+			}
 		}
 	}
 	return cells

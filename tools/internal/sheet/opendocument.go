@@ -79,14 +79,16 @@ func (o *openSheet) readCells() {
 		if rows := repeats(tag, "number-rows-spanned", maxRows); rows > 1 || repeats(tag, "number-columns-spanned", maxColumns) > 1 {
 			o.addMerge(Merge{o.number + 1, column, o.number + rows})
 		}
-		value := o.value(tag)
+		isNumber, value := tag.Attr("value") != "", o.value(tag)
 		if formula := tag.Attr("formula"); formula != "" {
 			formula = strings.NewReplacer("[.", "", ":.", ":", "[", "", "]", "").Replace(strings.TrimPrefix(formula, "of:"))
 			o.addFormula(o.number+1, column, formula, true)
 		}
 		end := min(column+repeats(tag, "number-columns-repeated", maxColumns), maxColumns)
 		for ; value != "" && column < end; column++ {
-			o.cells = put(o.cells, column, value)
+			if o.cells = put(o.cells, column, value); isNumber {
+				o.addNumber(column, value)
+			}
 		}
 		column = end
 	}

@@ -53,7 +53,9 @@ type Sheet struct {
 	MergeCount   int
 	Merges       []Merge
 
-	read func(emit func(number int, cells []string))
+	// fractions marks the columns that [Sheet.StoresFractions] reports.
+	fractions []bool
+	read      func(emit func(number int, cells []string))
 }
 
 // Read calls visit for each row. It may be called once, before the next sheet is taken.
@@ -77,6 +79,19 @@ func (s *Sheet) addFormula(row, column int, formula string, calculated bool) {
 	}
 	if formula != "" && len(s.FormulaSamples) < maxFormulaSamples {
 		s.FormulaSamples = append(s.FormulaSamples, fmt.Sprintf("%s%d: =%s", Letters(column), row, strings.TrimPrefix(formula, "=")))
+	}
+}
+
+// StoresFractions reports whether a column holds a fraction as a number, and not as text. Its point is a decimal point for certain.
+func (s *Sheet) StoresFractions(column int) bool {
+	return column < len(s.fractions) && s.fractions[column]
+}
+
+// addNumber notes how a cell that is stored as a number is shown.
+func (s *Sheet) addNumber(column int, shown string) {
+	if !s.StoresFractions(column) && strings.Contains(shown, ".") {
+		s.fractions = append(s.fractions, make([]bool, max(0, column+1-len(s.fractions)))...)
+		s.fractions[column] = true
 	}
 }
 
