@@ -118,7 +118,7 @@ func (m measurement) parts(above, l line, before block, length int) bool {
 	indent := (l.Left - above.Left) / l.size
 	centred := math.Abs(l.Left+l.Right-above.Left-above.Right) < l.size
 	switch {
-	case !sameSize(above.size, l.size), pitch(above, l) > m.leading*1.1+0.2:
+	case !sameSize(above.size, l.size), pitch(above, l) > m.leading*1.1+0.17:
 		return true
 	case markerLength(l.text) > 0:
 		// A dash or a number can also fall at the start of a line in the middle of a sentence.
