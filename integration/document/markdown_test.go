@@ -122,3 +122,23 @@ func TestUnreadableDocumentsSayWhy(t *testing.T) {
 	s.Try(convert, "", h.Write(t, s.Dir, "cut.docx", word("").zip(t)[:200])).Fails("damaged")
 	s.Try(convert, "", h.Write(t, s.Dir, "deep.docx", word(strings.Repeat("<w:tbl>", 600)).zip(t))).Fails("damaged", "nested")
 }
+
+func TestRaisedAndLoweredTextIsMarkedInEveryFormat(t *testing.T) {
+	s := h.Start(t)
+	drawn := func(baseline, text string) string {
+		return element("a:r", `<a:rPr baseline="`+baseline+`"/>`, element("a:t", text))
+	}
+	style := func(name, position string) string {
+		return element(`style:style style:name="`+name+`"`, `<style:text-properties style:text-position="`+position+`"/>`)
+	}
+	for name, content := range map[string][]byte{
+		"a.html": []byte("10<sup>3</sup> CO<sub>2</sub>"),
+		"a.docx": word(element("w:p", run("", "10"), run(`<w:vertAlign w:val="superscript"/>`, "3"), run("", " CO"), run(`<w:vertAlign w:val="subscript"/>`, "2"))).zip(t),
+		"a.pptx": deck(element("p:sp", element("a:p", drawn("0", "10"), drawn("30000", "3"), drawn("0", " CO"), drawn("-25000", "2"))), "").zip(t),
+		"a.odt": parts{"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": element("d",
+			element("office:automatic-styles", style("up", "super 58%"), style("down", "-33% 58%")),
+			`<office:body><office:text><text:p>10<text:span text:style-name="up">3</text:span> CO<text:span text:style-name="down">2</text:span></text:p></office:text></office:body>`)}.zip(t),
+	} {
+		reads(t, s.Run(convert, "", h.Write(t, s.Dir, name, content)), "10<sup>3</sup> CO<sub>2</sub>")
+	}
+}

@@ -121,6 +121,17 @@ func escape(text string) string {
 	return out.String()
 }
 
+// shiftOf reads a height above the baseline, as OpenDocument ("super 58%", "-33% 58%") or DrawingML ("30000") gives it.
+func shiftOf(position string) string {
+	switch height, _, _ := strings.Cut(position, " "); {
+	case strings.Trim(height, "-0.%") == "":
+		return ""
+	case height == "sub" || height[0] == '-':
+		return "sub"
+	}
+	return "sup"
+}
+
 func isMonospace(font string) bool {
 	font = strings.ToLower(font) + " "
 	return slices.ContainsFunc([]string{"courier", "consolas", "mono ", "menlo", "monaco", " code ", "lucida console"}, func(word string) bool { return strings.Contains(font, word) })

@@ -219,7 +219,7 @@ func (d *openDocument) inline(l *line, parent *node, how look) {
 			set := d.styles[n.Attr("style-name")].Child("text-properties")
 			inner.bold, inner.italic = how.bold || set.Attr("font-weight") == "bold", how.italic || set.Attr("font-style") == "italic"
 			inner.strike, inner.code = how.strike || set.Attr("text-line-through-style") == "solid", how.code || isMonospace(set.Attr("font-name"))
-			inner.link = cmp.Or(n.Attr("href"), how.link)
+			inner.link, inner.shift = cmp.Or(n.Attr("href"), how.link), cmp.Or(shiftOf(set.Attr("text-position")), how.shift)
 			d.inline(l, n, inner)
 		}
 	}

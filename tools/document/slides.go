@@ -168,6 +168,7 @@ func drawingLine(paragraph *node, relations office.Relations) string {
 			how = look{bold: xmlscan.True(own.Attr("b")), italic: xmlscan.True(own.Attr("i")), strike: own.Attr("strike") == "sngStrike" || own.Attr("strike") == "dblStrike"}
 			how.link = relations[own.Child("hlinkClick").Attr(":id")].Target
 		}
+		how.shift = shiftOf(n.Child("rPr").Attr("baseline"))
 		l.add(n.Child("t").Text(), how)
 		l.addMarkdown(wrap("$", latex(n.Find("oMath")), "$"))
 		if n.Name == "br" {

@@ -141,7 +141,7 @@ func (s *story) paragraph(p *page, n *node) {
 		p.item(level, marker, strings.TrimSpace(label+" "+text))
 	case marker != "":
 		p.item(level, marker, text)
-	case properties.named("quote"):
+	case properties.named("quote", "quotations"):
 		p.quote("", p.guard(text, ""))
 	default:
 		p.prose(text)

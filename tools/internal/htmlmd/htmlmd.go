@@ -23,8 +23,8 @@ type Options struct {
 	Bullet string
 	// IndentedCode indents code blocks instead of fencing them.
 	IndentedCode bool
-	// Document is for reading whole pages: tables become pipe tables, struck text and
-	// bare <pre> are marked, and the title, templates and data: images' bytes are left out.
+	// Document is for reading whole pages: tables become pipe tables, struck, raised and lowered text
+	// and bare <pre> are marked, and the title, templates and data: images' bytes are left out.
 	Document bool
 	// Image, if set, may give the Markdown for a picture.
 	Image func(address, alt string) (markdown string, ok bool)

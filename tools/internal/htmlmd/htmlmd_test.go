@@ -18,7 +18,9 @@ func TestConvert(t *testing.T) {
 		{"<pre><code>a\nb</code></pre>", "    a\n    b", Options{IndentedCode: true}},
 		{`<a href="a (1)" title='"t"'>x</a> <img src=i.png alt=a_b>`, `[x](<a \(1\)> "\"t\"") ![a\_b](i.png)`, Options{}},
 		{"<table><tr><td>a<td>b</table>", "a\n\nb", Options{}},
-		{"<title>t</title><table><caption>Cap</caption><tr><th rowspan=2>a|b<th>c<tr><td>d<br>e</table>", "Cap\n\n| a\\|b | c |\n| --- | --- |\n|  | d<br>e |", document},
+		{"<title>t</title><table><caption>Cap</caption><tr><th rowspan=2>a|b<th>c<tr><td>d<br>e</table>", "Cap\n\n| a\\|b | c |\n| --- | --- |\n| a\\|b | d<br>e |", document},
+		{"<table><tr><td>a<td rowspan=2 colspan=2>b<tr><td>c<tr><td>d</table>", "| a | b |  |\n| --- | --- | --- |\n| c | b |  |\n| d |  |  |", document},
+		{"10<sup>3</sup> H<sub>2</sub>O", "10<sup>3</sup> H<sub>2</sub>O", document},
 		{"<pre>a_b</pre><s>old</s><img src='data:image/png;base64,AAAA'>", "```\na_b\n```\n\n~~old~~![](data:image/png;base64)", document},
 	} {
 		if got, err := Convert(c.html, c.options); err != nil || got != c.want {

@@ -19,6 +19,8 @@ func (c converter) inline(n *html.Node, content string) string {
 		return emphasize(content, "**")
 	case is(n, atom.Del, atom.S, atom.Strike) && c.Document:
 		return emphasize(content, "~~")
+	case is(n, atom.Sup, atom.Sub) && c.Document && content != "":
+		return "<" + n.Data + ">" + content + "</" + n.Data + ">"
 	case is(n, atom.Code):
 		return codeSpan(content)
 	case is(n, atom.A) && Attribute(n, "href") != "":

@@ -58,7 +58,9 @@ func (c converter) table(t *html.Node) (string, bool) {
 	for i, cells := range grid {
 		rows[i] = make([]string, len(cells))
 		for column, cell := range cells {
-			if cell != nil {
+			if i > 0 && column < len(grid[i-1]) && grid[i-1][column] == cell {
+				rows[i][column] = rows[i-1][column]
+			} else if cell != nil {
 				lines := strings.FieldsFunc(c.children(cell, false), func(r rune) bool { return r == '\n' })
 				rows[i][column] = strings.ReplaceAll(strings.TrimSpace(strings.Join(lines, "\n")), "  \n", "\n")
 			}
@@ -73,7 +75,7 @@ func (c converter) table(t *html.Node) (string, bool) {
 	return string(join([]byte(paragraph(caption)), paragraph(table.Markdown(rows)))), true
 }
 
-// place puts each cell in its column, leaving nil where another cell spans.
+// place puts each cell in its first column, in every row that it spans, and leaves nil in its other columns.
 func place(rows [][]*html.Node) (grid [][]*html.Node, ok bool) {
 	var freeFrom []int // for each column, the first row that no cell above covers
 	budget := 0
@@ -82,10 +84,17 @@ func place(rows [][]*html.Node) (grid [][]*html.Node, ok bool) {
 	}
 	for i, cells := range rows {
 		var placed []*html.Node
-		for _, cell := range cells {
+		carryDown := func() {
 			for len(placed) < len(freeFrom) && freeFrom[len(placed)] > i {
-				placed = append(placed, nil)
+				var above *html.Node
+				if len(placed) < len(grid[i-1]) {
+					above = grid[i-1][len(placed)]
+				}
+				placed = append(placed, above)
 			}
+		}
+		for _, cell := range cells {
+			carryDown()
 			height, first := Span(cell, "rowspan"), len(placed)
 			for column := range Span(cell, "colspan") {
 				if placed = append(placed, nil); len(placed) > len(freeFrom) {
@@ -97,6 +106,7 @@ func place(rows [][]*html.Node) (grid [][]*html.Node, ok bool) {
 				return nil, false
 			}
 		}
+		carryDown()
 		grid = append(grid, placed)
 	}
 	return grid, len(grid) > 0
