@@ -47,7 +47,7 @@ func unzipFiles() tools.Tool {
 			"extract zip", "open archive", "unpack", "decompress", "uncompress", "list zip contents", "what is inside", "look inside a zip",
 			"untar", "tarball", "tar.gz", "gunzip", "zstd", "password-protected zip", "get one file out", "what files are in a zip",
 			"files out of a zip", "expand", "open a zip", "unzip", "archive contents", "tar.xz", "files in a zip", "what is in a zip",
-			"received a zip",
+			"received a zip", "get at the files", "compressed folder",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"zip", "jar", "cbz", "tar", "gz", "tgz", "zst", "tzst", "bz2", "tbz2"}},
 		Returns:  tools.ReturnsFiles,

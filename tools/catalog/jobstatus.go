@@ -20,8 +20,9 @@ func jobStatus() tools.Tool {
 		Family:  tools.Files,
 		Keywords: []string{
 			"background job", "progress", "still running", "finished yet", "cancel", "wait", "long task", "is it done yet", "has it finished",
-			"how far along", "check on a job", "stop the job", "abort", "job id", "poll", "earlier", "taking long", "how is it going", "background",
-			"running", "done", "finished", "complete", "result of a job", "still waiting", "percent done",
+			"how far along", "check on a job", "stop the job", "abort", "job id", "poll", "earlier", "taking long", "how is it going",
+			"background", "running", "done", "finished", "complete", "result of a job", "still waiting", "percent done", "stuck", "hung",
+			"frozen", "ready yet", "how much longer", "eta", "conversion", "still going", "started",
 		},
 		Inputs:   tools.Inputs{None: true},
 		Returns:  tools.ReturnsData,

@@ -23,7 +23,7 @@ func imageCompressor() tools.Tool {
 		Keywords: []string{
 			"compress image", "shrink photo", "reduce picture file size", "optimise", "optimize", "too big to upload or email", "under kb",
 			"smaller jpg", "smaller png", "screenshot", "lower quality", "keep the dimensions", "website loads slowly", "for the web", "tinypng",
-			"optimise png", "slow page", "blog",
+			"optimise png", "slow page", "blog", "page speed", "lighthouse", "messenger", "attach",
 		},
 		Examples: []tools.Example{{Prompt: "Get this photo under 300 KB.", Inputs: []string{"photo.jpg"}, Options: `{"target":"300kb"}`}},
 		Run:      tools.Func(compress),

@@ -27,9 +27,10 @@ func imageConverter() tools.Tool {
 		Title:   "Image converter",
 		Summary: "Converts a JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or TIFF image to JPEG, PNG, WebP or AVIF.",
 		Keywords: []string{
-			"convert image", "change photo format", "picture", "save as jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "iphone photo", "tiff",
-			"bmp", "cannot open image", "will not open", "unsupported format", "different format", "heic to jpeg", "only accepts jpg", "image type",
-			"compatible", "only takes jpeg", "accepts png", "cannot read this format", "photoshop",
+			"convert image", "change photo format", "picture", "save as jpg", "jpeg", "png", "webp", "avif", "heic", "heif", "iphone photo",
+			"tiff", "bmp", "cannot open image", "will not open", "unsupported format", "different format", "heic to jpeg", "only accepts jpg",
+			"image type", "compatible", "only takes jpeg", "accepts png", "cannot read this format", "photoshop", "iphone pictures on windows",
+			"cannot view", "transparent",
 		},
 		Aliases: slices.Concat(
 			aliases("to", "jpeg", "png-to-jpg", "webp-to-jpg", "avif-to-jpg", "bmp-to-jpg", "heic-to-jpg"),

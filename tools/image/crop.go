@@ -30,7 +30,9 @@ func cropImage() tools.Tool {
 		Keywords: []string{
 			"crop photo", "cut out part of a picture", "trim edges", "make square", "aspect ratio", "16:9", "profile picture",
 			"region of a screenshot", "zoom in", "cut off the edges", "cut away the border", "margins", "keep only the middle", "top half",
-			"left side", "just the face", "area", "4:3", "1:1", "rectangle", "chop off the bottom", "black bars around",
+			"left side", "just the face", "area", "4:3", "1:1", "rectangle", "chop off the bottom", "black bars around", "out of the frame",
+			"photobomb", "edge of a photo", "too much background", "close-up", "tighter", "taskbar", "instagram", "focus on",
+			"empty space around", "cut someone out",
 		},
 		Examples: []tools.Example{{Prompt: "Make this picture square.", Inputs: []string{"photo.jpg"}, Options: `{"aspect":"1:1"}`}},
 		Run:      tools.Func(crop),

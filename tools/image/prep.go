@@ -24,7 +24,8 @@ func imagePrep() tools.Tool {
 		Summary: "Scales an image down to what a vision model takes, upright and without metadata.",
 		Keywords: []string{
 			"prepare image for ai", "llm", "vision model", "claude", "gpt", "fewer tokens", "downscale screenshot", "look at a photo",
-			"ready for a model", "multimodal", "token cost", "chatgpt", "gemini", "context", "preprocess", "api image limit",
+			"ready for a model", "multimodal", "token cost", "chatgpt", "gemini", "context", "preprocess", "api image limit", "too many tokens",
+			"assistant", "cheaper",
 		},
 		Examples: []tools.Example{{Prompt: "Get this screenshot ready to send to a model.", Inputs: []string{"screenshot.png"}, Options: `{"maxSize":"500kb"}`}},
 		Run:      tools.Func(prep),

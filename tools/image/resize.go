@@ -28,8 +28,9 @@ func imageResizer() tools.Tool {
 		Summary: "Resizes an image to a width, a height, a percentage or a file size.",
 		Keywords: []string{
 			"resize image", "scale photo", "picture dimensions", "pixels wide", "thumbnail", "downscale", "enlarge", "half size", "avatar",
-			"passport photo", "signature", "exam form", "bigger", "longest side", "percent", "fit within", "exact size", "change the size", "1080p",
-			"max width", "new dimensions", "change resolution", "scale down",
+			"passport photo", "signature", "exam form", "bigger", "longest side", "percent", "fit within", "exact size", "change the size",
+			"1080p", "max width", "new dimensions", "change resolution", "scale down", "too many pixels", "too small", "must be pixels",
+			"banner size", "favicon", "double size", "blow up",
 		},
 		Aliases: slices.Concat(
 			aliases("target", "20kb", "compress-image-to-20kb", "signature-resizer"),

@@ -19,7 +19,8 @@ func rotateImage() tools.Tool {
 		Summary: "Turns an image by quarter turns, or mirrors it.",
 		Keywords: []string{
 			"rotate photo", "turn picture", "flip image", "mirror", "sideways", "upside down", "clockwise", "anticlockwise", "orientation",
-			"90 degrees", "flip horizontally", "flip vertically", "180", "straighten", "selfie is mirrored",
+			"90 degrees", "flip horizontally", "flip vertically", "180", "straighten", "selfie is mirrored", "wrong side", "writing is reversed",
+			"facing",
 		},
 		Examples: []tools.Example{{Prompt: "This scan is upside down.", Inputs: []string{"scan.png"}, Options: `{"by":180}`}},
 		Run:      tools.Func(rotate),

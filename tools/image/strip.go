@@ -23,7 +23,8 @@ func exifRemover() tools.Tool {
 		Keywords: []string{
 			"remove exif", "strip metadata", "photo location", "gps", "geotag", "privacy", "anonymise picture", "scrub", "camera serial number",
 			"xmp", "before sharing", "hide where a photo was taken", "do not reveal where I live", "remove location", "hidden data",
-			"personal information in a photo", "before posting online", "camera info", "home address",
+			"personal information in a photo", "before posting online", "camera info", "home address", "stalker", "trace", "track me",
+			"strangers", "safe to post", "give away my location", "anonymous", "where I was",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"jpg", "jpeg", "jfif", "png", "webp"}},
 		Returns:  tools.ReturnsFile,

@@ -23,7 +23,7 @@ func imageToText() tools.Tool {
 			"ocr image", "extract text from picture", "read screenshot", "copy text from photo", "photo to text", "jpg to text", "png to text",
 			"receipt", "transcribe", "what does this picture say", "optical character recognition", "tesseract", "type up", "what is written",
 			"whiteboard", "handwriting", "sign", "business card", "menu", "label", "words in a picture", "error message in a screenshot",
-			"editable text", "convert a photo to text",
+			"editable text", "convert a photo to text", "retype", "paste", "serial number", "note", "poster", "quote", "digitise",
 		},
 		Inputs:   tools.Inputs{Accept: picture.Extensions()},
 		Returns:  tools.ReturnsText,

@@ -34,7 +34,7 @@ func checksumCalculator() tools.Tool {
 			"hash of a file", "sha256sum", "md5sum", "verify download", "integrity", "fingerprint", "digest", "corrupted", "same file",
 			"sha256 of a file", "md5 of a file", "sha1", "sha512", "crc32", "iso", "installer", "exe", "dmg", "download intact", "published hash",
 			"identical files", "byte for byte", "verify a download", "check a download", "download matches", "setup", "checksum of a file", "bin",
-			"firmware", "crc of a file",
+			"firmware", "crc of a file", "tampered", "arrived", "transfer", "copy is exact", "authentic", "unchanged",
 		},
 		Returns:  tools.ReturnsData,
 		Light:    true,

@@ -27,8 +27,9 @@ func videoCompressor() tools.Tool {
 		Title:   "Video compressor",
 		Summary: "Makes a video smaller, to a quality or to a size. The result is never bigger than the input.",
 		Keywords: []string{
-			"shrink", "reduce size", "too big", "email", "discord", "whatsapp", "upload limit", "lower resolution", "resize video", "720p", "movie",
-			"clip", "mp4", "slack", "1080p", "4k", "downscale", "lower bitrate",
+			"shrink", "reduce size", "too big", "email", "discord", "whatsapp", "upload limit", "lower resolution", "resize video", "720p",
+			"movie", "clip", "mp4", "slack", "1080p", "4k", "downscale", "lower bitrate", "filesize", "send", "attach", "gigabytes",
+			"compress a recording",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    videoTypes(),

@@ -21,7 +21,7 @@ func videoConverter() tools.Tool {
 		Keywords: []string{
 			"change video format", "transcode", "remux", "movie", "clip", "h264", "hevc", "will not play", "playable", "avi", "wmv", "flv",
 			"hdr to sdr", "cannot play", "will not open", "unsupported format", "tv", "quicktime", "compatible", "container",
-			"editor will not import", "h265",
+			"editor will not import", "h265", "projector", "player", "black screen", "premiere", "imovie", "browser", "codec", "device",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    convertTypes(),

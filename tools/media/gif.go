@@ -17,10 +17,13 @@ type gifOptions struct {
 
 func videoToGIF() tools.Tool {
 	return tools.Tool{
-		Name:     "video-to-gif",
-		Title:    "Video to GIF",
-		Summary:  "Makes an animated GIF from a part of a video: five seconds, unless an end is given.",
-		Keywords: []string{"animation", "animated", "looping", "meme", "reaction", "screen recording", "readme demo", "clip", "gif", "loop"},
+		Name:    "video-to-gif",
+		Title:   "Video to GIF",
+		Summary: "Makes an animated GIF from a part of a video: five seconds, unless an end is given.",
+		Keywords: []string{
+			"animation", "animated", "looping", "meme", "reaction", "screen recording", "readme demo", "clip", "gif", "loop", "moving image",
+			"moving picture", "autoplay", "sticker", "pull request", "plays on repeat",
+		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"gif"},
 		Aliases:  aliases("mp4-to-gif mov-to-gif", ""),

@@ -9,7 +9,8 @@ func muteVideo() tools.Tool {
 		Summary: "Removes a video's sound, leaving its pictures as they are.",
 		Keywords: []string{
 			"remove audio from video", "silence", "silent", "no sound", "strip audio track", "without sound", "background noise", "clip",
-			"no one hears", "talking", "wind noise", "remove the music", "video only",
+			"no one hears", "talking", "wind noise", "remove the music", "video only", "swearing", "conversation", "chatter", "barking", "noisy",
+			"quiet", "copyrighted music", "overheard", "nobody should hear",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"mp4", "mov", "mkv", "webm"},

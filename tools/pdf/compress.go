@@ -39,9 +39,9 @@ func compressPDF() tools.Tool {
 		Summary: "Makes a PDF smaller, to a level or to a size, by recompressing its images. Text stays text.",
 		Family:  tools.PDF,
 		Keywords: []string{
-			"shrink pdf", "reduce pdf size", "make smaller", "too big", "too large to email", "upload limit", "under 1 mb", "optimize", "optimise",
-			"downsample", "grayscale", "black and white", "remove pdf metadata", "attachment limit", "portal rejects", "exceeds the maximum",
-			"compress a scan",
+			"shrink pdf", "reduce pdf size", "make smaller", "too big", "too large to email", "upload limit", "under 1 mb", "optimize",
+			"optimise", "downsample", "grayscale", "black and white", "remove pdf metadata", "attachment limit", "portal rejects",
+			"exceeds the maximum", "compress a scan", "will not attach", "gmail", "upload fails", "slow to open", "mb cap",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

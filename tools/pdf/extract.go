@@ -33,6 +33,7 @@ func extractImages() tools.Tool {
 		Keywords: []string{
 			"get photos out of a pdf", "save pictures", "embedded images", "pull out figures", "logo from pdf", "original photos", "pdfimages",
 			"pictures out of a pdf", "images in a pdf", "charts", "diagrams", "graphics", "illustrations", "every figure", "export images",
+			"reuse the pictures", "recover photos", "full quality",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFiles,

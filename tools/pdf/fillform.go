@@ -22,7 +22,7 @@ func fillPDFForm() tools.Tool {
 		Keywords: []string{
 			"fill in", "fill out", "complete form", "application", "tick checkbox", "enter values", "flatten form", "acroform", "tax form",
 			"put my details in a form", "name and address", "set field values", "type into a form", "autofill", "w-9", "questionnaire",
-			"check the box",
+			"check the box", "without printing", "answers", "date of birth", "registration", "enrolment",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

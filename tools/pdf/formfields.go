@@ -20,6 +20,7 @@ func pdfFormFields() tools.Tool {
 			"list fields", "field names", "read form values", "form answers", "what does this form ask", "fillable", "acroform",
 			"extract form data", "which fields", "what fields", "which boxes can be filled", "what needs filling in", "is it fillable", "inputs",
 			"checkboxes", "dropdown options", "what was entered", "show fields", "inspect form", "values in a filled form", "form to json",
+			"what information a form wants", "questions on a form", "required fields",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsData,

@@ -35,7 +35,8 @@ func jpgToPDF() tools.Tool {
 		Keywords: []string{
 			"images to pdf", "photos to pdf", "pictures into one pdf", "jpeg to pdf", "png to pdf", "heic to pdf", "webp to pdf", "tiff to pdf",
 			"screenshots to pdf", "scans to pdf", "receipts", "make a pdf from photos", "wrap an image in a pdf", "photo as a pdf",
-			"one picture per page", "photos of documents", "a4",
+			"one picture per page", "photos of documents", "a4", "photographed pages", "wants a pdf", "only accepts pdf", "submit", "homework",
+			"photo album",
 		},
 		Inputs:   tools.Inputs{Accept: picture.Extensions(), Min: 1, Max: 1000},
 		Returns:  tools.ReturnsFile,

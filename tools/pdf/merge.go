@@ -30,6 +30,7 @@ func mergePDF() tools.Tool {
 			"combine pdfs", "join pdf files", "concatenate", "append pages", "put together", "into one pdf", "single document",
 			"add a page to a pdf", "binder", "staple", "pdfunite", "as one", "into one", "in front of", "at the end of", "insert a cover page",
 			"attach an appendix", "several pdfs", "two pdfs", "packet", "collate", "bundle pdfs", "dozen", "lots of pdfs", "multiple pdfs",
+			"loose pdfs", "print in one go", "accepts only one file",
 		},
 		Inputs:   tools.Inputs{Accept: append([]string{"pdf"}, picture.Extensions()...), Min: 2, Max: 500},
 		Returns:  tools.ReturnsFile,

@@ -36,7 +36,8 @@ func addPageNumbers() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"number the pages", "page numbering", "paginate", "pagination", "footer", "header", "page x of y", "folio", "bates",
-			"numbers at the bottom of each page", "numbered pages", "bottom right corner", "start numbering at", "exhibit",
+			"numbers at the bottom of each page", "numbered pages", "bottom right corner", "start numbering at", "exhibit", "refer to a page",
+			"cite pages", "which page is which", "unnumbered", "no page numbers", "printout gets mixed up",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

@@ -27,7 +27,8 @@ func ocrPDF() tools.Tool {
 		Keywords: []string{
 			"searchable pdf", "make scan searchable", "recognise text", "recognize text", "text layer", "scanned document", "cannot select text",
 			"selectable", "optical character recognition", "ocrmypdf", "tesseract", "ctrl f does not work", "cannot search", "cannot highlight",
-			"cannot copy text from a scan", "image-only pdf", "just pictures of text", "search finds nothing", "search does not work", "real text",
+			"cannot copy text from a scan", "image-only pdf", "just pictures of text", "search finds nothing", "search does not work",
+			"real text", "screen reader", "accessible", "index", "digitise", "digitize", "find words in a scan",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

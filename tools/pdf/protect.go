@@ -57,7 +57,8 @@ func protectPDF() tools.Tool {
 		Keywords: []string{
 			"password protect", "add a password", "lock pdf", "encrypt pdf", "secure", "change password", "restrict", "permissions",
 			"prevent printing", "prevent copying", "read-only", "nobody can open", "stop others opening", "only with a code",
-			"needs a password to open", "disable printing", "prevent editing", "block copying", "private", "aes",
+			"needs a password to open", "disable printing", "prevent editing", "block copying", "private", "aes", "outsiders", "keep others out",
+			"only the recipient can open", "who can open", "keep it safe", "confidential", "send securely", "pin", "control access", "tamper",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

@@ -14,8 +14,10 @@ func redactPDF() tools.Tool {
 		Family:  tools.PDF,
 		Keywords: []string{
 			"black out", "censor", "hide names", "remove sensitive information", "anonymise", "anonymize", "sanitize", "personal data", "pii",
-			"gdpr", "confidential", "mask email phone card number", "social security number", "erase text", "ssn", "account numbers", "black bars",
-			"permanently remove", "private details", "names and addresses", "salary", "remove every mention", "remove a name", "court filing",
+			"gdpr", "confidential", "mask email phone card number", "social security number", "erase text", "ssn", "account numbers",
+			"black bars", "permanently remove", "private details", "names and addresses", "salary", "remove every mention", "remove a name",
+			"court filing", "before sharing", "before publishing", "identity", "foia", "patient", "witness", "bank details", "blind review",
+			"leak",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFile,

@@ -32,7 +32,8 @@ func pdfToJPG() tools.Tool {
 		Keywords: []string{
 			"pdf to image", "pdf to picture", "pdf to jpeg", "render page", "rasterise", "rasterize", "screenshot of page", "thumbnail",
 			"look at page", "see page", "slides as images", "pdftoppm", "each page as an image", "page as a picture", "page as png",
-			"preview of the first page", "cover image", "dpi", "export pages", "pages as png", "pages to images",
+			"preview of the first page", "cover image", "dpi", "export pages", "pages as png", "pages to images", "post on social media",
+			"page in a slide", "only accepts images", "save a page as an image", "pdf as a picture",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFiles,

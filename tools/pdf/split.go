@@ -28,7 +28,8 @@ func splitPDF() tools.Tool {
 		Keywords: []string{
 			"separate pages", "extract pages", "pull out a page", "break up", "divide", "cut pdf", "burst", "one file per page", "chapters",
 			"page range", "parts for email", "save one page", "pdfseparate", "chop", "chunks of pages", "only need some pages",
-			"just the first page", "each page its own file", "in half", "two parts", "every n pages", "sections", "some pages",
+			"just the first page", "each page its own file", "in half", "two parts", "every n pages", "sections", "some pages", "own page",
+			"one per person", "send only part", "single chapter",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsFiles,

@@ -26,7 +26,8 @@ func pdfToText() tools.Tool {
 		Keywords: []string{
 			"read pdf", "extract text from pdf", "pdf to txt", "pdf to markdown", "copy text", "what does this pdf say", "summarise pdf",
 			"summarize", "search pdf", "pdftotext", "table from pdf", "scanned text", "get the words out of a pdf", "pdf contents", "dump text",
-			"what is written in a pdf", "look through a paper", "question about a pdf", "plain text", "quote", "read pages",
+			"what is written in a pdf", "look through a paper", "question about a pdf", "plain text", "quote", "read pages", "clause", "terms",
+			"according to", "mention", "retype", "paste", "translate", "word count of a pdf",
 		},
 		Inputs:  tools.Inputs{Accept: []string{"pdf"}},
 		Returns: tools.ReturnsText,

@@ -19,6 +19,7 @@ func unlockPDF() tools.Tool {
 			"remove password", "decrypt pdf", "unprotect", "unsecure", "remove restrictions", "locked pdf", "cannot print", "cannot copy",
 			"open without password", "know the password", "keeps asking for a password", "stop typing the password", "password prompt",
 			"unencrypted copy", "lift restrictions", "password-protected pdf", "password is", "open copy", "encrypted pdf",
+			"tired of the password", "enter it each time", "printing is greyed out", "open freely", "anyone can open", "have the password",
 		},
 		Inputs:   tools.Inputs{Accept: []string{"pdf"}},
 		Returns:  tools.ReturnsFile,

@@ -61,6 +61,7 @@ func newShapes() (shapes []shape) {
 		{`\S*(?:\w\[[\d*]\]\.|\$\.)\S+|\b(?:[a-z_]{4,}\.){2,}[a-z_]{4,}\b`, "nested path"},
 		{`(?i)\b(?:0x[[:xdigit:]]+|\d+) (in|to|into|as|from) (binary|hex|octal|decimal|base)`, "number $1 $2"},
 		{`\b0x[[:xdigit:]]+\b`, "hex"},
+		{`\b\d{5,}\.\d+\b`, "number"},
 		{`</?[a-z][a-z\d]*>`, " html "},
 		// What people write in many ways and tools in one.
 		{`(?i)\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},

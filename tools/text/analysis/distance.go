@@ -24,10 +24,13 @@ func stringDistance() text.Utility {
 		ID:          "string_distance",
 		Name:        "string distance",
 		Description: "Measures how alike two strings are, by edit distance or a similarity coefficient.",
-		Tags:        []string{"edit distance", "similarity", "fuzzy", "compare", "jaro", "hamming", "how similar", "how close", "two strings", "typo"},
-		Aliases:     []string{"levenshtein"},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "flaw", Params: `{"other":"lawn"}`, OutputMatches: `"distance": 2,`}},
+		Tags: []string{
+			"edit distance", "similarity", "fuzzy", "compare", "jaro", "hamming", "how similar", "how close", "two strings", "typo", "misspelled",
+			"nearly the same", "near match",
+		},
+		Aliases:  []string{"levenshtein"},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "flaw", Params: `{"other":"lawn"}`, OutputMatches: `"distance": 2,`}},
 		Run: text.Func(func(in string, p params) (text.Value, error) {
 			distance, scale, err := measureDistance(p.Algorithm, []rune(plaintext.LowerIf(p.IgnoreCase, in)), []rune(plaintext.LowerIf(p.IgnoreCase, p.Other)))
 			scaled := distance / float64(max(1, scale))

@@ -25,7 +25,8 @@ func entropy() text.Utility {
 		Description: "Measures Shannon entropy, and the strength that the text would have as a randomly chosen password.",
 		Tags: []string{
 			"shannon", "password strength", "randomness", "crack time", "bits", "how strong is my password", "how random", "is my password good",
-			"weak password", "secure enough", "rate a password", "guessable", "how hard to crack", "how secure is",
+			"weak password", "secure enough", "rate a password", "guessable", "how hard to crack", "how secure is", "hacker", "guess my password",
+			"brute force", "safe password", "cracked",
 		},
 		Produces: []text.Type{text.JSON, text.String},
 		Examples: []text.Example{{Input: "abcd", OutputMatches: `"entropyPerCharacter": 2,`}},

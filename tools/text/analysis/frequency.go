@@ -186,8 +186,9 @@ func wordFrequency() text.Utility {
 		Name:        "word frequency",
 		Description: "Counts how often each word occurs, commonest first.",
 		Tags: []string{
-			"most common words", "keywords", "histogram", "word count", "vocabulary", "most used words", "top words", "how often each word appears",
-			"overused", "word cloud", "repeated words", "words I use most",
+			"most common words", "keywords", "histogram", "word count", "vocabulary", "most used words", "top words",
+			"how often each word appears", "overused", "word cloud", "repeated words", "words I use most", "use a word too much", "say too often",
+			"repetitive", "crutch words", "favourite words",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "Row, row, row your boat", Output: "row   3\nboat  1\nyour  1"}},

@@ -26,7 +26,8 @@ func unicodeInspect() text.Utility {
 		Description: "Lists each code point with its UTF-8 and UTF-16 forms, category, script and block.",
 		Tags: []string{
 			"code points", "what character", "utf-8", "utf-16", "script", "homoglyph", "weird character", "strange symbol", "emoji",
-			"character name", "lookalike", "what is this character", "which symbol", "identify a character", "code point of",
+			"character name", "lookalike", "what is this character", "which symbol", "identify a character", "code point of", "look the same",
+			"spoofed", "fake letter", "cyrillic",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "Ж", OutputMatches: `U\+0416 .* Cyrillic`}},

@@ -18,8 +18,8 @@ func removeInvisible() text.Utility {
 		Name:        "invisible characters",
 		Description: "Removes, reveals or lists zero-width, direction and control characters, including those inside emoji.",
 		Tags: []string{
-			"zero width", "hidden characters", "bidi", "bom", "control characters", "clean",
-			"non-printing", "soft hyphen", "non-breaking space", "pasted text",
+			"zero width", "hidden characters", "bidi", "bom", "control characters", "clean", "non-printing", "soft hyphen", "non-breaking space",
+			"pasted text", "look the same but are not equal", "look identical", "comparison fails", "phantom",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "co\u00ADop", Params: `{"mode":"reveal"}`, Output: "co‹U+00AD›op"}},

@@ -19,7 +19,7 @@ func languageDetect() text.Utility {
 		Description: "Guesses which of about 80 languages the text is in. It needs a sentence or more to be reliable.",
 		Tags: []string{
 			"identify language", "what language", "iso 639", "script", "locale", "which language", "written in", "foreign", "french", "german",
-			"spanish", "portuguese", "italian", "dutch", "russian", "chinese", "japanese", "english or",
+			"spanish", "portuguese", "italian", "dutch", "russian", "chinese", "japanese", "english or", "language",
 		},
 		Aliases:  []string{"franc"},
 		Produces: []text.Type{text.JSON},

@@ -21,7 +21,8 @@ func readability() text.Utility {
 		Description: "Scores English prose by Flesch, Flesch-Kincaid, Gunning fog, SMOG, Coleman-Liau and ARI. Syllables are estimated.",
 		Tags: []string{
 			"reading level", "grade level", "kincaid", "gunning fog", "smog", "syllables", "how hard to read", "how easy to read", "reading ease",
-			"flesch", "difficulty", "too complex", "simple enough", "audience", "school grade", "plain language", "too hard to read",
+			"flesch", "difficulty", "too complex", "simple enough", "audience", "school grade", "plain language", "too hard to read", "child",
+			"understand", "jargon", "dense", "easy enough", "age",
 		},
 		Aliases:  []string{"flesch"},
 		Produces: []text.Type{text.JSON, text.String},

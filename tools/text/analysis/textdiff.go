@@ -26,7 +26,8 @@ func textDiff() text.Utility {
 		Description: "Shows what changed between the input and another text, by lines, words or characters.",
 		Tags: []string{
 			"compare", "difference", "changes", "patch", "unified", "two texts", "two versions", "what changed", "drafts", "paragraphs",
-			"old and new", "wording", "revision", "original and edited", "two snippets", "redline",
+			"old and new", "wording", "revision", "original and edited", "two snippets", "redline", "editor", "edits", "before and after",
+			"two copies",
 		},
 		Aliases:  []string{"diff"},
 		Produces: []text.Type{text.String, text.JSON},

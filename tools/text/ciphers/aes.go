@@ -38,7 +38,8 @@ func aesEncrypt() text.Utility {
 			"aes_decrypt needs the same mode, keyBits and iterations.",
 		Tags: []string{
 			"encrypt", "password protect", "aes-256", "gcm", "cbc", "secret message", "encrypt text", "note", "passphrase", "symmetric",
-			"encrypt a message", "encrypt a string", "lock a note with a password", "only a friend can read",
+			"encrypt a message", "encrypt a string", "lock a note with a password", "only a friend can read", "outsiders", "keep secret",
+			"private", "confidential", "nobody can read", "diary",
 		},
 		Accepts:  stringOrBytes(),
 		Examples: []text.Example{{Input: "north gate", Params: `{"password":"heron","iterations":1000}`, OutputMatches: `^[A-Za-z0-9+/]{72}$`}},

@@ -26,7 +26,8 @@ func contrast() text.Utility {
 		Tags: []string{
 			"colour", "wcag", "accessibility", "a11y", "luminance", "legible", "text on background", "contrast ratio", "accessible",
 			"readable on white", "grey on white", "foreground", "background", "aa", "aaa", "readable colours", "can people read",
-			"text colour on a background colour",
+			"text colour on a background colour", "colour blind", "colourblind", "make out", "stand out", "low vision", "hard to see",
+			"too faint",
 		},
 		Aliases:  []string{"wcag contrast checker"},
 		Produces: []text.Type{text.JSON},

@@ -128,8 +128,8 @@ func csvDelimiter() text.Utility {
 		Name:        "csv change delimiter",
 		Description: "Rewrites a table with another separator, such as CSV to TSV, and quotes the cells that need it.",
 		Tags: []string{
-			"csv", "tsv", "separator", "semicolon", "tab", "comma", "convert",
-			"change separator", "csv to tsv", "tsv to csv", "pipe separated", "semicolons to commas",
+			"csv", "tsv", "separator", "semicolon", "tab", "comma", "convert", "change separator", "csv to tsv", "tsv to csv", "pipe separated",
+			"semicolons to commas", "opens in one column", "all in one column", "european excel",
 		},
 		Examples: []text.Example{{Input: "item;price\ntea;1,50", Params: `{"to":"comma"}`, Output: "item,price\ntea,\"1,50\""}},
 		Run:      text.Func(changeDelimiter),
@@ -170,9 +170,12 @@ func csvTranspose() text.Utility {
 		ID:          "csv_transpose",
 		Name:        "csv transpose",
 		Description: "Swaps the rows and columns of a CSV table.",
-		Tags:        []string{"csv", "tsv", "flip", "pivot", "rotate", "rows", "columns", "swap rows and columns", "rows into columns"},
-		Examples:    []text.Example{{Input: "day,mon,tue\nrain,4,0", Output: "day,rain\nmon,4\ntue,0"}},
-		Run:         text.Func(transpose),
+		Tags: []string{
+			"csv", "tsv", "flip", "pivot", "rotate", "rows", "columns", "swap rows and columns", "rows into columns", "across instead of down",
+			"horizontal", "vertical", "sideways table", "other way round",
+		},
+		Examples: []text.Example{{Input: "day,mon,tue\nrain,4,0", Output: "day,rain\nmon,4\ntue,0"}},
+		Run:      text.Func(transpose),
 	}
 }
 

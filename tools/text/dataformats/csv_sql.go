@@ -24,7 +24,10 @@ func csvToSQL() text.Utility {
 		ID:          "csv_to_sql",
 		Name:        "csv to sql insert",
 		Description: "Converts a CSV table to SQL INSERT statements, optionally after a CREATE TABLE.",
-		Tags:        []string{"csv", "sql", "database", "import", "seed", "mysql", "postgres", "sqlite", "insert statements", "create table"},
+		Tags: []string{
+			"csv", "sql", "database", "import", "seed", "mysql", "postgres", "sqlite", "insert statements", "create table",
+			"load into a database",
+		},
 		Examples: []text.Example{{
 			Input: "pub,rooms\nO'Neill,4", Params: `{"table":"inns"}`, Output: `INSERT INTO "inns" ("pub", "rooms") VALUES ('O''Neill', 4);`,
 		}},

@@ -24,6 +24,7 @@ func jsonValidate() text.Utility {
 		Tags: []string{
 			"json", "lint", "check", "syntax", "valid", "error", "why does it not parse", "syntax error", "broken json", "malformed",
 			"will not parse", "does not parse", "what is wrong with this json", "unexpected token", "fails", "parse error", "is it valid json",
+			"parser rejects", "invalid",
 		},
 		Aliases:  []string{"jsonlint"},
 		Produces: []text.Type{text.JSON},

@@ -22,8 +22,8 @@ func json5Parse() text.Utility {
 		Name:        "json5 / jsonc parse",
 		Description: "Converts JSON5, or JSON with comments and trailing commas, to strict JSON.",
 		Tags: []string{
-			"json", "json5", "comments", "trailing comma", "fix", "repair", "tsconfig",
-			"jsonc", "relaxed json", "unquoted keys", "single quotes", "javascript object",
+			"json", "json5", "comments", "trailing comma", "fix", "repair", "tsconfig", "jsonc", "relaxed json", "unquoted keys", "single quotes",
+			"javascript object", "sloppy", "almost json",
 		},
 		Aliases:  []string{"jsonc"},
 		Examples: []text.Example{{Input: "{mask: 0xFF, /* on */ unit: 'px',}", Params: `{"indent":0}`, Output: `{"mask":255,"unit":"px"}`}},

@@ -69,9 +69,12 @@ func base64Decode() text.Utility {
 		ID:          "base64_decode",
 		Name:        "base64 decode",
 		Description: "Reads standard base64 that holds UTF-8 text. For binary content or the URL-safe alphabet use base64url_decode.",
-		Tags:        []string{"base64", "b64", "rfc 4648", "base64 to text"},
-		Aliases:     []string{"atob"},
-		Examples:    []text.Example{{Input: "Zm9vYg==", Output: "foob"}},
+		Tags: []string{
+			"base64", "b64", "rfc 4648", "base64 to text", "kubernetes secret", "basic auth", "authorization header", "credentials",
+			"ends with equals signs",
+		},
+		Aliases:  []string{"atob"},
+		Examples: []text.Example{{Input: "Zm9vYg==", Output: "foob"}},
 		Run: text.Func(func(in string, _ text.NoParams) (string, error) {
 			decoded, err := codec.DecodeBase64(strings.NewReplacer(" ", "", "\t", "", "\n", "", "\f", "", "\r", "").Replace(in))
 			if err == nil && !utf8.Valid(decoded) {

@@ -21,6 +21,7 @@ func charsetDecode() text.Utility {
 		Tags: []string{
 			"charset", "convert to utf-8", "mojibake", "latin1", "shift jis", "iconv", "code page", "garbled", "windows-1252", "legacy encoding",
 			"wrong encoding", "strange characters instead of accents", "question marks", "cp1252", "iso-8859-1", "gbk", "euc-kr", "fix encoding",
+			"weird symbols", "diamonds", "corrupted accents", "funny characters",
 		},
 		Accepts:  textOrBytes(),
 		Examples: []text.Example{{Input: "TÃ¼r", Params: `{"charset":"utf-8"}`, Output: "Tür"}},

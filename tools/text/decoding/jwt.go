@@ -25,7 +25,8 @@ func jwtDecode() text.Utility {
 		Description: "Shows a JSON Web Token's header, claims and expiry. The signature is not checked, so this proves nothing about its origin.",
 		Tags: []string{
 			"jwt", "json web token", "bearer", "claims", "expiry", "oauth", "inspect token", "payload", "access token", "id token",
-			"when does it expire", "inside a token", "read a token", "what is in this token", "scopes", "who is it for", "is it expired",
+			"when does it expire", "inside a token", "read a token", "what is in this token", "scopes", "who is it for", "is it expired", "401",
+			"token rejected", "logged out", "session", "roles",
 		},
 		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "eyJhbGciOiJub25lIn0.eyJpZCI6N30.", Params: `{"part":"payload"}`, Output: "{\n  \"id\": 7\n}"}},

@@ -61,10 +61,12 @@ func base64Encode() text.Utility {
 		ID:          "base64_encode",
 		Name:        "base64_encode",
 		Description: "Writes text or bytes as standard, padded base64 on one line.",
-		Tags:        []string{"base64", "b64", "rfc 4648", "binary to text", "basic auth header", "text to base64"},
-		Aliases:     []string{"btoa"},
-		Accepts:     textOrBytes(),
-		Examples:    []text.Example{{Input: "foob", Output: "Zm9vYg=="}},
+		Tags: []string{
+			"base64", "b64", "rfc 4648", "binary to text", "basic auth header", "text to base64", "kubernetes secret", "credentials",
+		},
+		Aliases:  []string{"btoa"},
+		Accepts:  textOrBytes(),
+		Examples: []text.Example{{Input: "foob", Output: "Zm9vYg=="}},
 		Run: text.Func(func(in []byte, _ text.NoParams) (string, error) {
 			return base64.StdEncoding.EncodeToString(in), nil
 		}),

@@ -17,7 +17,7 @@ func escapeHTML() text.Utility {
 		Description: "Escapes the five characters that mean something in HTML, so that text is safe in an element or a quoted attribute.",
 		Tags: []string{
 			"html", "escape", "xss", "entities", "special characters", "angle brackets", "ampersand", "display code safely in a page",
-			"safe to show on a web page", "html safe",
+			"safe to show on a web page", "html safe", "injection", "script tags", "user input", "untrusted", "show tags literally",
 		},
 		Aliases:  []string{"htmlspecialchars", "html_entity_encode"},
 		Examples: []text.Example{{Input: "<b>it's</b>", Output: "&lt;b&gt;it&#39;s&lt;/b&gt;"}},

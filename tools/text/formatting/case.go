@@ -21,7 +21,7 @@ func changeCase() text.Utility {
 		Description: "Changes text to upper case, lower case, title case or sentence case.",
 		Tags: []string{
 			"uppercase", "lowercase", "capitalize", "title case", "all caps", "shouting", "sentence case", "heading", "capital letters",
-			"small letters", "all uppercase", "first letter of each word", "proper case", "not all caps",
+			"small letters", "all uppercase", "first letter of each word", "proper case", "not all caps", "stop shouting", "headline",
 		},
 		Aliases:  []string{"toUpperCase", "toLowerCase"},
 		Examples: []text.Example{{Input: "STOP. LOOK BOTH WAYS.", Params: `{"mode":"sentence"}`, Output: "Stop. Look both ways."}},

@@ -19,7 +19,7 @@ func dedupeLines() text.Utility {
 		Description: "Removes every repeat of a line, keeping the first and the order.",
 		Tags: []string{
 			"remove duplicates", "unique lines", "distinct", "dedupe", "repeated entries", "duplicates in a list", "one of each", "keep unique",
-			"same line twice", "duplicate entries", "duplicate emails", "unique values",
+			"same line twice", "duplicate entries", "duplicate emails", "unique values", "mailing list", "signed up twice",
 		},
 		Aliases:  []string{"uniq"},
 		Examples: []text.Example{{Input: "oak\nash\noak", Output: "oak\nash"}},

@@ -24,7 +24,7 @@ func unicodeStyle() text.Utility {
 		Description: "Rewrites text in Unicode look-alikes: bold, italic, script, circled, upside down, struck through and more.",
 		Tags: []string{
 			"fancy text", "bold text", "small caps", "upside down", "zalgo", "superscript", "vaporwave", "instagram bio", "font", "italic",
-			"cursive", "strikethrough", "social media", "flip text upside down",
+			"cursive", "strikethrough", "social media", "flip text upside down", "stand out", "username", "fancy name", "aesthetic", "decorative",
 		},
 		Aliases:  []string{"fancy font generator", "sparkle text"},
 		Examples: []text.Example{{Input: "(n+1)", Params: `{"style":"superscript"}`, Output: "⁽ⁿ⁺¹⁾"}},

@@ -164,7 +164,7 @@ func lineEndings() text.Utility {
 		Description: "Converts line endings to LF, CRLF or CR, or reports which a text uses.",
 		Tags: []string{
 			"crlf", "newline", "eol", "windows to unix", "carriage return", "lf", "dos2unix", "unix2dos", "line breaks", "remove crlf",
-			"remove carriage returns",
+			"remove carriage returns", "bad interpreter", "edited on windows", "linux", "notepad", "script from windows",
 		},
 		Aliases:  []string{"dos2unix", "unix2dos"},
 		Produces: []text.Type{text.String, text.JSON},

@@ -31,7 +31,8 @@ func wordWrap() text.Utility {
 		Description: "Breaks text between words into lines no longer than a given width.",
 		Tags: []string{
 			"hard wrap", "fill paragraph", "line length", "80 columns", "reflow", "characters per line", "column width", "break long lines",
-			"commit message", "wrap at n columns", "break lines at n characters",
+			"commit message", "wrap at n columns", "break lines at n characters", "lines too long", "scrolls off the screen", "runs off the edge",
+			"narrow", "horizontal scrolling",
 		},
 		Aliases:  []string{"fold", "fmt"},
 		Examples: []text.Example{{Input: "wrap me at ten columns", Params: `{"width":10}`, Output: "wrap me at\nten\ncolumns"}},

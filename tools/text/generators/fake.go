@@ -30,7 +30,7 @@ func fakeData() text.Utility {
 		Description: "Makes invented names, addresses, emails and other test data, singly or as whole records, in lines, JSON or CSV.",
 		Tags: []string{
 			"mock data", "test data", "dummy users", "sample records", "fixtures", "names", "addresses", "people", "emails", "companies",
-			"seed a database", "customers", "profiles", "user records", "random names", "realistic",
+			"seed a database", "customers", "profiles", "user records", "random names", "realistic", "demo", "populate", "staging",
 		},
 		Aliases:      []string{"faker.js", "mockaroo"},
 		Produces:     []text.Type{text.String, text.JSON},

@@ -31,6 +31,7 @@ func password() text.Utility {
 		Tags: []string{
 			"strong password", "passphrase", "secret", "memorable", "secure password", "new password", "diceware", "random password",
 			"generate a password", "suggest a password", "come up with a password", "password with symbols", "n character password",
+			"new account", "hard to guess", "login", "sign up", "uncrackable",
 		},
 		Aliases:      []string{"pwgen", "diceware"},
 		Examples:     []text.Example{{Params: `{"length":12,"symbols":false}`, OutputMatches: `^[A-Za-z0-9]{12}$`}},

@@ -28,11 +28,14 @@ func qrCode() text.Utility {
 		ID:          "qr_code",
 		Name:        "qr code",
 		Description: "Makes a QR code of the text, as an SVG image, block characters or JSON.",
-		Tags:        []string{"barcode", "qrcode", "scan", "link to image", "svg", "wifi", "scannable", "url as a qr", "encode as qr"},
-		Aliases:     []string{"qrencode"},
-		Produces:    []text.Type{text.String, text.JSON},
-		Examples:    []text.Example{{Input: "table 12", OutputMatches: `^<svg [^>]*viewBox="0 0 29 29".*</svg>$`}},
-		Run:         text.Func(drawQR),
+		Tags: []string{
+			"barcode", "qrcode", "scan", "link to image", "svg", "wifi", "scannable", "url as a qr", "encode as qr", "phone camera",
+			"point a camera", "join wifi", "guests", "poster", "scan with a phone",
+		},
+		Aliases:  []string{"qrencode"},
+		Produces: []text.Type{text.String, text.JSON},
+		Examples: []text.Example{{Input: "table 12", OutputMatches: `^<svg [^>]*viewBox="0 0 29 29".*</svg>$`}},
+		Run:      text.Func(drawQR),
 	}
 }
 

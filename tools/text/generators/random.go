@@ -189,7 +189,7 @@ func shuffle() text.Utility {
 		Description: "Puts lines, words or characters in a random order. Whitespace stays where it is.",
 		Tags: []string{
 			"randomize", "random order", "scramble", "anagram", "permute", "mix up", "randomly reorder a list", "draw lots", "shuffle a list",
-			"raffle", "jumble", "mix up names", "teams",
+			"raffle", "jumble", "mix up names", "teams", "fair", "who goes first", "turns", "pick a winner", "lottery", "secret santa",
 		},
 		Aliases:  []string{"shuf"},
 		Examples: []text.Example{{Input: "heads\ntails", OutputMatches: `^(heads\ntails|tails\nheads)$`}},

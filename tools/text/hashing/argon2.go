@@ -31,9 +31,11 @@ func argon2Hash() text.Utility {
 		ID:          "argon2_hash",
 		Name:        "argon2 hash",
 		Description: "Hashes a password with Argon2, giving the $argon2id$... string that applications store.",
-		Tags:        []string{"argon2", "argon2id", "password hash", "store password", "phc", "kdf", "memory hard"},
-		Examples:    []text.Example{{Input: "open sesame", Params: `{"memoryKiB":64}`, OutputMatches: `^\$argon2id\$v=19\$m=64,t=3,p=1\$.{22}\$.{43}$`}},
-		Run:         text.Func(hashWithArgon2),
+		Tags: []string{
+			"argon2", "argon2id", "password hash", "store password", "phc", "kdf", "memory hard", "passwords in a database", "store safely",
+		},
+		Examples: []text.Example{{Input: "open sesame", Params: `{"memoryKiB":64}`, OutputMatches: `^\$argon2id\$v=19\$m=64,t=3,p=1\$.{22}\$.{43}$`}},
+		Run:      text.Func(hashWithArgon2),
 	}
 }
 

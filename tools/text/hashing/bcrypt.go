@@ -41,9 +41,12 @@ func bcryptHash() text.Utility {
 		ID:          "bcrypt_hash",
 		Name:        "bcrypt hash",
 		Description: "Hashes a password of up to 72 bytes with bcrypt, ready to store.",
-		Tags:        []string{"bcrypt", "password hash", "store password", "salt", "blowfish"},
-		Aliases:     []string{"htpasswd"},
-		Examples:    []text.Example{{Input: "open sesame", Params: `{"cost":4}`, OutputMatches: `^\$2a\$04\$[./A-Za-z0-9]{53}$`}},
+		Tags: []string{
+			"bcrypt", "password hash", "store password", "salt", "blowfish", "passwords in a database", "user passwords", "store safely",
+			"plaintext passwords",
+		},
+		Aliases:  []string{"htpasswd"},
+		Examples: []text.Example{{Input: "open sesame", Params: `{"cost":4}`, OutputMatches: `^\$2a\$04\$[./A-Za-z0-9]{53}$`}},
 		Run: text.Func(func(in string, p params) (string, error) {
 			if in == "" {
 				return "", nil

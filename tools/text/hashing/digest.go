@@ -93,7 +93,7 @@ func hmacCode() text.Utility {
 		Description: "Signs a message with a shared secret (HMAC), as webhooks and API requests do.",
 		Tags: []string{
 			"hmac", "sign", "signature", "webhook", "message authentication code", "keyed hash", "secret key", "sign a payload", "stripe",
-			"github signature", "shared secret", "sign a request",
+			"github signature", "shared secret", "sign a request", "prove the sender", "came from", "authenticate a request", "shopify", "forged",
 		},
 		Aliases: []string{"hmac-sha256"},
 		Accepts: stringOrBytes(),

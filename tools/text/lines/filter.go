@@ -66,7 +66,7 @@ func grep() text.Utility {
 			"filter lines", "search", "find", "matching lines", "exclude", "log", "lines containing", "lines that mention", "keep lines",
 			"remove lines matching", "only lines with", "show lines", "lines with a word", "lines starting with", "error lines",
 			"drop lines that contain", "lines without", "filter a log", "lines that have", "lines that include", "lines that do not",
-			"remove every line that mentions", "delete lines containing",
+			"remove every line that mentions", "delete lines containing", "only care about", "noise in a log", "warnings", "errors",
 		},
 		Aliases:  []string{"grep"},
 		Examples: []text.Example{{Input: "ok\nERROR disk full\nok", Params: `{"pattern":"error","ignoreCase":true,"lineNumbers":true}`, Output: "2:ERROR disk full"}},

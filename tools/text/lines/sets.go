@@ -27,7 +27,8 @@ func setOperations() text.Utility {
 		Tags: []string{
 			"compare lists", "common lines", "missing", "subtract", "merge lists", "in both lists", "two lists", "intersection", "union",
 			"difference", "in one but not the other", "overlap", "list a but not list b", "in common", "appear in both", "only in the first list",
-			"missing from the other list", "two columns of ids", "what is missing",
+			"missing from the other list", "two columns of ids", "what is missing", "both lists", "not yet replied", "who is missing",
+			"cross-reference", "reconcile", "cross-check",
 		},
 		Aliases:  []string{"comm"},
 		Examples: []text.Example{{Input: "tea\nmilk\nrice", Params: `{"other":"milk","operation":"difference"}`, Output: "tea\nrice"}},
@@ -91,7 +92,8 @@ func uniqCount() text.Utility {
 		Description: "Counts how often each distinct line occurs, wherever it is in the text.",
 		Tags: []string{
 			"tally", "frequency", "occurrences", "find duplicates", "most common", "count repeated lines", "how many times each line appears",
-			"how often each value", "count duplicates", "count each", "votes", "group and count",
+			"how often each value", "count duplicates", "count each", "votes", "group and count", "most popular", "comes up most", "survey",
+			"poll", "answers", "top values",
 		},
 		Aliases:  []string{"uniq -c"},
 		Produces: []text.Type{text.String, text.JSON},

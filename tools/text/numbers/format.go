@@ -28,8 +28,9 @@ func numberFormat() text.Utility {
 		Name:        "number format",
 		Description: "Writes numbers as a locale does: grouped, rounded, as money, as a percentage, shortened or with an exponent.",
 		Tags: []string{
-			"thousands separator", "commas", "currency", "percent", "round", "scientific notation", "locale", "dollars", "euros", "decimal places",
-			"digit grouping", "two decimals", "add commas", "percentage", "format a price", "significant digits",
+			"thousands separator", "commas", "currency", "percent", "round", "scientific notation", "locale", "dollars", "euros",
+			"decimal places", "digit grouping", "two decimals", "add commas", "percentage", "format a price", "significant digits",
+			"readable number", "big number",
 		},
 		Aliases:  []string{"intl.numberformat"},
 		Examples: []text.Example{{Input: "9876.545", Params: `{"locale":"de-DE"}`, Output: "9.876,55"}},

@@ -19,8 +19,11 @@ func stripANSI() text.Utility {
 		ID:          "strip_ansi",
 		Name:        "strip ansi codes",
 		Description: "Removes terminal escape sequences, such as colours and cursor movements, from a log or captured output.",
-		Tags:        []string{"terminal colors", "escape sequences", "console log", "vt100", "remove color codes", "colour codes", "ci output"},
-		Examples:    []text.Example{{Input: "\x1B[1;32mPASS\x1B[m 3 tests", Output: "PASS 3 tests"}},
+		Tags: []string{
+			"terminal colors", "escape sequences", "console log", "vt100", "remove color codes", "colour codes", "ci output", "junk in a log",
+			"0m",
+		},
+		Examples: []text.Example{{Input: "\x1B[1;32mPASS\x1B[m 3 tests", Output: "PASS 3 tests"}},
 		Run: text.Func(func(in string, p stripANSIParams) (string, error) {
 			var out strings.Builder
 			for rest := in; ; {

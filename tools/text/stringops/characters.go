@@ -36,7 +36,7 @@ func diacritics() text.Utility {
 		Description: "Takes the accents off letters, so that é becomes e and ø becomes o. Letters such as ß and æ stay.",
 		Tags: []string{
 			"remove accents", "unaccent", "deburr", "umlaut", "ascii fold", "plain ascii", "accented letters", "plain letters", "without accents",
-			"strip accents", "tilde", "cedilla",
+			"strip accents", "tilde", "cedilla", "ascii only", "rejects accents", "foreign letters", "special letters", "english letters",
 		},
 		Examples: []text.Example{{Input: "Łódź, Tromsø", Output: "Lodz, Tromso"}},
 		Run: text.Plain(func(in string) string {

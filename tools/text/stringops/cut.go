@@ -55,8 +55,9 @@ func truncate() text.Utility {
 		Name:        "truncate",
 		Description: "Shortens text to a maximum length, ending it with an ellipsis if anything was cut.",
 		Tags: []string{
-			"shorten", "ellipsis", "max length", "clip", "excerpt", "character limit", "cut off", "dots at the end", "tweet", "cut to n characters",
-			"at most", "maximum characters", "limit length", "preview", "shorten to n characters",
+			"shorten", "ellipsis", "max length", "clip", "excerpt", "character limit", "cut off", "dots at the end", "tweet",
+			"cut to n characters", "at most", "maximum characters", "limit length", "preview", "shorten to n characters", "teaser",
+			"no longer than", "blurb", "snippet", "fit in n characters",
 		},
 		Examples: []text.Example{{Input: "lighthouse keeper", Params: `{"length":6}`, Output: "light…"}},
 		Run: text.Func(func(in string, p truncateParams) (string, error) {

@@ -24,7 +24,7 @@ func pad() text.Utility {
 		Description: "Fills text out to a given length at its start, its end or both. Longer text is left as it is.",
 		Tags: []string{
 			"leading zeros", "left pad", "right pad", "center", "fixed width", "zero pad", "fill with zeros", "justify", "same width",
-			"right align", "left align", "zeros in front", "n digits", "pad with spaces",
+			"right align", "left align", "zeros in front", "n digits", "pad with spaces", "lost zeros", "zip codes", "postcodes",
 		},
 		Examples: []text.Example{{Input: "7", Params: `{"length":3,"char":"0","side":"start"}`, Output: "007"}},
 		Run: text.Func(func(in string, p padParams) (string, error) {

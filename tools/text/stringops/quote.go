@@ -19,9 +19,12 @@ func shellQuote() text.Utility {
 		ID:          "shell_quote",
 		Name:        "shell quote",
 		Description: "Quotes or escapes text as a command-line argument for a POSIX shell, PowerShell or cmd.",
-		Tags:        []string{"bash", "escape argument", "powershell", "command line", "shlex", "safe for the shell", "terminal"},
-		Examples:    []text.Example{{Input: "Ann's $5.txt", Output: `'Ann'\''s $5.txt'`}},
-		Run:         text.Func(quoteForShell),
+		Tags: []string{
+			"bash", "escape argument", "powershell", "command line", "shlex", "safe for the shell", "terminal", "spaces in a filename",
+			"breaks my command",
+		},
+		Examples: []text.Example{{Input: "Ann's $5.txt", Output: `'Ann'\''s $5.txt'`}},
+		Run:      text.Func(quoteForShell),
 	}
 }
 
@@ -103,8 +106,11 @@ func sqlEscape() text.Utility {
 		ID:          "sql_escape",
 		Name:        "sql escape",
 		Description: "Writes text as an SQL string literal for standard SQL, MySQL, PostgreSQL or SQL Server.",
-		Tags:        []string{"sql string", "literal", "escape quotes", "apostrophe", "database", "injection", "single quotes"},
-		Examples:    []text.Example{{Input: "five o'clock", Output: "'five o''clock'"}},
+		Tags: []string{
+			"sql string", "literal", "escape quotes", "apostrophe", "database", "injection", "single quotes", "breaks my query",
+			"name with an apostrophe", "insert fails",
+		},
+		Examples: []text.Example{{Input: "five o'clock", Output: "'five o''clock'"}},
 		Run: text.Func(func(in string, p sqlEscapeParams) (string, error) {
 			escaped := strings.ReplaceAll(in, "'", "''")
 			if p.Flavor == "mysql" {

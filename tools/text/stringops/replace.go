@@ -25,7 +25,8 @@ func replace() text.Utility {
 		Description: "Finds a regular expression or literal text and replaces it. The replacement can refer to capture groups.",
 		Tags: []string{
 			"find and replace", "search", "substitute", "regex", "gsub", "every occurrence", "change a word to another", "replace all",
-			"replace a word with", "instead of", "swap a word", "rename", "swap one word for another", "everywhere",
+			"replace a word with", "instead of", "swap a word", "rename", "swap one word for another", "everywhere", "update a name",
+			"misspelled throughout", "new name", "old name",
 		},
 		Examples: []text.Example{{Input: "31/12", Params: `{"pattern":"(\\d+)/(\\d+)","replacement":"$2-$1"}`, Output: "12-31"}},
 		Run: text.Func(func(in string, p replaceParams) (string, error) {

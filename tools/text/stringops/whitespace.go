@@ -27,7 +27,7 @@ func removeBlankLines() text.Utility {
 		ID:          "remove_blank_lines",
 		Name:        "remove blank lines",
 		Description: "Drops the lines that are empty or hold only whitespace.",
-		Tags:        []string{"empty lines", "delete blank lines", "compact", "clean up"},
+		Tags:        []string{"empty lines", "delete blank lines", "compact", "clean up", "double spaced", "gaps between lines"},
 		Examples:    []text.Example{{Input: "ebb\n\n \n  flow", Output: "ebb\n  flow"}},
 		Run: text.Plain(func(in string) string {
 			lines, layout := plaintext.Split(in)

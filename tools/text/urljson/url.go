@@ -27,7 +27,7 @@ func urlDecode() text.Utility {
 		Description: "Turns percent-escapes back into text. A plus sign stays a plus sign.",
 		Tags: []string{
 			"url", "percent", "uri", "query", "percent-decode", "percent-encoded", "%20", "urldecode", "percent signs", "percent-escapes",
-			"readable url",
+			"readable url", "remove percent codes", "remove %20",
 		},
 		Aliases:  []string{"decodeURIComponent", "unescape"},
 		Examples: []text.Example{{Input: "tea%20%26%20caf%C3%A9", Output: "tea & café"}},

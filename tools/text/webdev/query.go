@@ -73,9 +73,12 @@ func queryParamsNormalize() text.Utility {
 		ID:          "query_params_normalize",
 		Name:        "normalize query params",
 		Description: "Sorts a URL's query parameters and removes repeated, empty or unwanted ones.",
-		Tags:        []string{"clean url", "canonical url", "remove tracking", "utm", "sort query", "tracking parameters", "fbclid", "gclid"},
-		Examples:    []text.Example{{Input: "/shop?size=9&ref=ad&color=red", Params: `{"drop":"ref"}`, Output: "/shop?color=red&size=9"}},
-		Run:         text.Func(normalizeQuery),
+		Tags: []string{
+			"clean url", "canonical url", "remove tracking", "utm", "sort query", "tracking parameters", "fbclid", "gclid", "marketing",
+			"junk in a link", "referral", "affiliate", "trackers", "before sharing a link",
+		},
+		Examples: []text.Example{{Input: "/shop?size=9&ref=ad&color=red", Params: `{"drop":"ref"}`, Output: "/shop?color=red&size=9"}},
+		Run:      text.Func(normalizeQuery),
 	}
 }
 

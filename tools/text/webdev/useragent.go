@@ -57,11 +57,14 @@ func userAgentParse() text.Utility {
 		ID:          "user_agent_parse",
 		Name:        "user agent parse",
 		Description: "Names the browser, engine, system, device and processor behind a User-Agent header, and tells whether it is a bot.",
-		Tags:        []string{"user-agent", "browser detection", "bot", "crawler", "device", "ua string", "which browser", "operating system"},
-		Aliases:     []string{"ua-parser"},
-		Produces:    []text.Type{text.JSON},
-		Examples:    []text.Example{{Input: "Wget/1.21.4", OutputMatches: `(?s)"name": "Wget".*"isBot": true`}},
-		Run:         text.Func(parseUserAgent),
+		Tags: []string{
+			"user-agent", "browser detection", "bot", "crawler", "device", "ua string", "which browser", "operating system", "visitor",
+			"phone or desktop", "mobile",
+		},
+		Aliases:  []string{"ua-parser"},
+		Produces: []text.Type{text.JSON},
+		Examples: []text.Example{{Input: "Wget/1.21.4", OutputMatches: `(?s)"name": "Wget".*"isBot": true`}},
+		Run:      text.Func(parseUserAgent),
 	}
 }
 
