@@ -108,7 +108,7 @@ func BenchmarkPeers(b *testing.B) {
 			books = append(books, c.book(50*scale, seed))
 		}
 		c.call(fmt.Sprintf("Merge %d pages", 500*scale), 9, "merge-pdf", toFolder, books,
-			c.peer("qpdf", 0.9, "qpdf OUT/a.pdf --empty --pages", append(books[:10:10], "--")...), c.peer("pdf-lib", 0.3, "node testdata/merge.js OUT/a.pdf", books...))
+			c.peer("qpdf", 0.9, "qpdf --empty OUT/a.pdf --pages", append(books[:10:10], "--")...), c.peer("pdf-lib", 0.3, "node testdata/merge.js OUT/a.pdf", books...))
 	})
 	row("split", func(c contest) {
 		book := c.book(350*scale, 0)
