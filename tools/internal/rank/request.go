@@ -107,7 +107,7 @@ func (x *Index) correct(word string) string {
 	}
 	best, least := word, 2+len(word)/9
 	for _, known := range x.spellings {
-		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && (len(word) > 4 || len(known) > 4 || sameLetters(word, known)) {
+		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && (max(len(word), len(known)) > 5 || len(word) != len(known) && max(len(word), len(known)) > 4 || sameLetters(word, known)) {
 			if distance := nearest.Distance(word, known); distance < least || distance == least && best != word && sharedStart(word, known) > sharedStart(word, best) {
 				best, least = known, distance
 			}
