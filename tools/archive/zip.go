@@ -23,7 +23,8 @@ func zipFiles() tools.Tool {
 		Keywords: []string{
 			"create zip", "make an archive", "compress folder", "compress files", "zip folder", "zip up", "bundle", "pack", "directory",
 			"send several files as one", "one attachment", "backup", "put into a zip", "package", "zip these", "zip them", "into an archive",
-			"whole folder", "hand over", "single download", "keep the folder structure", "send a folder",
+			"whole folder", "hand over", "single download", "keep the folder structure", "send a folder", "many files to email",
+			"attach all at once", "dozens of files",
 		},
 		Inputs:   tools.Inputs{Min: 1, Max: 65535, Folders: true},
 		Returns:  tools.ReturnsFile,

@@ -38,7 +38,7 @@ func spreadsheetInspector() tools.Tool {
 			"missing values", "unique values", "formulas", "what columns", "tabs", "overview of the data", "dataset", "data types", "empty cells",
 			"min and max", "structure", "peek", "preview rows", "total", "describe a csv", "what is in this csv", "huge csv", "large csv",
 			"inspect csv", "summarise a csv", "explore", "excel file", "gaps", "data quality", "outliers", "highest", "lowest", "median",
-			"range of values",
+			"range of values", "get a feel for the data", "data export", "first look", "unfamiliar data",
 		},
 		Inputs:   tools.Inputs{Accept: sheetExtensions()},
 		Returns:  tools.ReturnsData,

@@ -29,7 +29,8 @@ func imageDiff() tools.Tool {
 		Keywords: []string{
 			"compare images", "two screenshots", "what changed", "spot the difference", "visual regression", "before and after", "pixel diff",
 			"same picture", "identical photos", "any different", "are they the same", "highlight differences", "two pictures",
-			"mockup and screenshot", "baseline", "match", "edited", "retouched", "photoshopped", "between two images", "moved",
+			"mockup and screenshot", "baseline", "match", "edited", "retouched", "photoshopped", "between two images", "moved", "look different",
+			"look the same",
 		},
 		Inputs:   tools.Inputs{Accept: picture.Extensions(), Min: 2, Max: 2},
 		Returns:  tools.ReturnsFile,

@@ -24,6 +24,7 @@ func imageToText() tools.Tool {
 			"receipt", "transcribe", "what does this picture say", "optical character recognition", "tesseract", "type up", "what is written",
 			"whiteboard", "handwriting", "sign", "business card", "menu", "label", "words in a picture", "error message in a screenshot",
 			"editable text", "convert a photo to text", "retype", "paste", "serial number", "note", "poster", "quote", "digitise",
+			"read off a photo", "get a code off a picture",
 		},
 		Inputs:   tools.Inputs{Accept: picture.Extensions()},
 		Returns:  tools.ReturnsText,

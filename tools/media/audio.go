@@ -21,7 +21,8 @@ func videoToMP3() tools.Tool {
 		Keywords: []string{
 			"extract audio from video", "soundtrack", "rip", "audio only", "just the sound", "music", "podcast", "lecture", "listen",
 			"audio track", "audio from a video", "sound out of a clip", "only the audio", "save the song", "audio of a call", "transcription",
-			"audio of a recording", "listen without the picture", "talk", "speech", "no video", "ditch the video", "ringtone", "concert",
+			"audio of a recording", "listen without the picture", "talk", "speech", "no video", "ditch the video", "ringtone", "concert", "ipod",
+			"music player",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    soundTypes(),

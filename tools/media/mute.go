@@ -9,8 +9,8 @@ func muteVideo() tools.Tool {
 		Summary: "Removes a video's sound, leaving its pictures as they are.",
 		Keywords: []string{
 			"remove audio from video", "silence", "silent", "no sound", "strip audio track", "without sound", "background noise", "clip",
-			"no one hears", "talking", "wind noise", "remove the music", "video only", "swearing", "conversation", "chatter", "barking", "noisy",
-			"quiet", "copyrighted music", "overheard", "nobody should hear",
+			"no one hears", "talking", "wind noise", "remove the music", "video only", "conversation", "noisy", "quiet", "copyrighted music",
+			"overheard", "nobody should hear", "noise out of a video",
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"mp4", "mov", "mkv", "webm"},

@@ -107,7 +107,7 @@ func (x *Index) correct(word string) string {
 	}
 	best, least := word, 2+len(word)/9
 	for _, known := range x.spellings {
-		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && (max(len(word), len(known)) > 5 || len(word) != len(known) && max(len(word), len(known)) > 4 || sameLetters(word, known)) {
+		if known[0] == word[0] && len(known) >= len(word)-1 && len(known) <= len(word)+2 && maySlip(word, known) {
 			if distance := nearest.Distance(word, known); distance < least || distance == least && best != word && sharedStart(word, known) > sharedStart(word, best) {
 				best, least = known, distance
 			}
@@ -124,6 +124,10 @@ func sharedStart(a, b string) (n int) {
 	return n
 }
 
-func sameLetters(a, b string) bool {
+// maySlip keeps short words from being taken for one another, as "story" for "store": they may only have letters swapped.
+func maySlip(a, b string) bool {
+	if longer := max(len(a), len(b)); longer > 5 || longer == 5 && len(a) != len(b) {
+		return true
+	}
 	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }

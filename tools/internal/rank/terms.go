@@ -89,7 +89,7 @@ func (l *lexicon) stems(words []string) []string {
 // stem keeps apart the few words that the stemmer would join to another job's: a recording is not a record.
 func stem(word string) string {
 	switch singular := strings.TrimSuffix(word, "s"); singular {
-	case "recording", "separator", "separately", "heading", "wording":
+	case "recording", "separator", "separately", "heading", "wording", "customer":
 		return singular
 	}
 	return english.Stem(word, true)

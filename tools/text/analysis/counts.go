@@ -34,7 +34,7 @@ func count() text.Utility {
 		Tags: []string{
 			"word count", "line count", "character count", "how many words", "how many lines", "how many characters", "number of words",
 			"word limit", "how long is my essay", "under the character limit", "tweet length", "is it too long", "fit in n characters",
-			"over the limit", "essay", "bio",
+			"over the limit", "essay", "bio", "within n words", "abstract", "maximum words",
 		},
 		Aliases:  []string{"wc"},
 		Examples: []text.Example{{Input: "high tide\nat noon", Output: "characters: 17\nwords: 4\nlines: 2"}},

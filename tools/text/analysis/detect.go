@@ -102,7 +102,7 @@ func detectFormat() text.Utility {
 		Tags: []string{
 			"identify", "what is this", "guess encoding", "sniff", "magic", "unknown string", "what encoding", "what kind of data", "blob",
 			"gibberish", "what is this string", "kind of encoding", "what format is this", "looks like", "no idea what this is", "weird string",
-			"what could it be", "ctf", "cannot tell what this is",
+			"what could it be", "ctf", "cannot tell what this is", "random-looking", "nonsense", "recognise",
 		},
 		Aliases:  []string{"file -i"},
 		Accepts:  []text.Type{text.String, text.Bytes},

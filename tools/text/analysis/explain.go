@@ -23,6 +23,7 @@ func regexExplain() text.Utility {
 		Description: "Breaks a JavaScript regular expression into its parts and says in English what each matches.",
 		Tags: []string{
 			"regular expression", "regexp", "understand", "describe pattern", "what does this regex do", "what does it match", "explain a regex",
+			"inherited", "cryptic", "gibberish",
 		},
 		Aliases:  []string{"regex101"},
 		Produces: []text.Type{text.String, text.JSON},

@@ -29,9 +29,9 @@ func extractPreset() text.Utility {
 		Name:        "extract matches",
 		Description: "Pulls URLs, email addresses, IP addresses, numbers, dates, phone numbers and other common things out of text.",
 		Tags: []string{
-			"find", "scrape", "urls", "links", "emails", "ip", "numbers", "hashtags", "phone", "email addresses", "phone numbers", "all the links",
-			"ip addresses", "mentions", "dates", "all emails in a text", "find urls", "get links", "list addresses", "extract numbers",
-			"every link", "links on a page",
+			"find", "scrape", "urls", "links", "emails", "ip", "numbers", "hashtags", "phone", "email addresses", "phone numbers",
+			"all the links", "ip addresses", "mentions", "dates", "all emails in a text", "find urls", "get links", "list addresses",
+			"extract numbers", "every link", "links on a page", "contact details",
 		},
 		Aliases:  []string{"grep -o"},
 		Examples: []text.Example{{Input: "Ask ada@example.org or bo@example.net.", Params: `{"type":"emails"}`, Output: "ada@example.org\nbo@example.net"}},

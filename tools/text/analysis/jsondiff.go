@@ -20,9 +20,12 @@ func jsonDiff() text.Utility {
 		ID:          "json_diff",
 		Name:        "json diff",
 		Description: "Lists what was added, removed and changed between two JSON documents.",
-		Tags:        []string{"compare json", "json patch", "rfc 6902", "changes", "two json documents", "what changed", "api responses"},
-		Aliases:     []string{"jsondiff"},
-		Produces:    []text.Type{text.JSON, text.String},
+		Tags: []string{
+			"compare json", "json patch", "rfc 6902", "changes", "two json documents", "what changed", "api responses", "two configs",
+			"two payloads",
+		},
+		Aliases:  []string{"jsondiff"},
+		Produces: []text.Type{text.JSON, text.String},
 		Examples: []text.Example{{
 			Input: `{"n":1}`, Params: `{"other":"{\"n\":2}","format":"json-patch"}`,
 			Output: "[\n  {\n    \"op\": \"replace\",\n    \"path\": \"/n\",\n    \"value\": 2\n  }\n]",

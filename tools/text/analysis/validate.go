@@ -34,7 +34,8 @@ func validate() text.Utility {
 		Description: "Says whether the input is a well-formed email address, URL, UUID, card number, date or the like, and gives its normal form.",
 		Tags: []string{
 			"check", "is valid", "email", "url", "uuid", "ip address", "luhn", "isbn", "semver", "valid email address", "credit card number",
-			"iban", "well-formed", "is this email valid", "valid url", "valid uuid", "check an iban", "check a card number",
+			"iban", "well-formed", "is this email valid", "valid url", "valid uuid", "check an iban", "check a card number", "typo in an email",
+			"real address",
 		},
 		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "2001:DB8:0:0:0:0:0:1", Params: `{"type":"ipv6"}`, OutputMatches: `"normalized": "2001:db8::1"`}},

@@ -66,8 +66,11 @@ func aesDecrypt() text.Utility {
 		ID:          "aes_decrypt",
 		Name:        "aes decrypt",
 		Description: "Decrypts what aes_encrypt made, given the same password and settings.",
-		Tags:        []string{"decrypt", "password", "aes-256", "gcm", "cbc", "unlock message", "decrypt text", "ciphertext", "passphrase", "encrypted message"},
-		Produces:    stringOrBytes(),
+		Tags: []string{
+			"decrypt", "password", "aes-256", "gcm", "cbc", "unlock message", "decrypt text", "ciphertext", "passphrase", "encrypted message",
+			"have the key", "have the passphrase",
+		},
+		Produces: stringOrBytes(),
 		Examples: []text.Example{{
 			Input:  "YJ+PQ4957FBFGy5IuAUFuKF5bD92eB+Gm0rH/Gy+Gi5aCIKoNDbODJba//ei1ZDtkKBENrht",
 			Params: `{"password":"heron","iterations":1000}`, Output: "north gate",

@@ -64,7 +64,7 @@ func caesar() text.Utility {
 		Description: "Shifts letters along the alphabet: the Caesar cipher, ROT13 and ROT47. The opposite shift decodes.",
 		Tags: []string{
 			"caesar cipher", "shift cipher", "rotate letters", "rot-n", "spoiler", "puzzle", "shift letters", "shift by", "julius",
-			"brute force shifts", "offset letters",
+			"brute force shifts", "offset letters", "escape room", "decoder ring", "treasure hunt",
 		},
 		Aliases:  []string{"rot13", "rot47"},
 		Examples: []text.Example{{Input: "Cheer", Params: `{"shift":7}`, Output: "Jolly"}},

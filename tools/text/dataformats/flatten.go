@@ -92,8 +92,10 @@ func jsonFlatten() text.Utility {
 		ID:          "json_flatten",
 		Name:        "json flatten",
 		Description: "Turns nested JSON into one object whose keys are paths, such as a.b[0].",
-		Tags:        []string{"json", "nested", "dot notation", "paths", "keys", "flat", "single level", "dotted keys", "un-nest", "unnest"},
-		Examples:    []text.Example{{Input: `{"box":{"sides":[3,4]}}`, Params: `{"indent":0}`, Output: `{"box.sides[0]":3,"box.sides[1]":4}`}},
+		Tags: []string{
+			"json", "nested", "dot notation", "paths", "keys", "flat", "single level", "dotted keys", "un-nest", "unnest", "deeply nested",
+		},
+		Examples: []text.Example{{Input: `{"box":{"sides":[3,4]}}`, Params: `{"indent":0}`, Output: `{"box.sides[0]":3,"box.sides[1]":4}`}},
 		Run: fromJSON(func(root js.Value, p params) (string, error) {
 			if p.Delimiter == "" {
 				return "", errNoDelimiter

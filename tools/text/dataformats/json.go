@@ -91,8 +91,10 @@ func jsonSortKeys() text.Utility {
 		ID:          "json_sort_keys",
 		Name:        "json sort keys",
 		Description: "Puts the keys of JSON objects in order, so that documents can be compared.",
-		Tags:        []string{"json", "alphabetical", "order", "canonical", "normalize", "alphabetize keys", "stable order"},
-		Examples:    []text.Example{{Input: `{"b":1,"2":0,"10":0}`, Params: `{"indent":0}`, Output: `{"10":0,"2":0,"b":1}`}},
+		Tags: []string{
+			"json", "alphabetical", "order", "canonical", "normalize", "alphabetize keys", "stable order", "consistent key order",
+		},
+		Examples: []text.Example{{Input: `{"b":1,"2":0,"10":0}`, Params: `{"indent":0}`, Output: `{"10":0,"2":0,"b":1}`}},
 		Run: fromJSON(func(root js.Value, p sortKeysParams) (string, error) {
 			if p.SortArrays {
 				p.sortItems(root)

@@ -20,8 +20,8 @@ func jsonPath() text.Utility {
 		Name:        "jsonpath query",
 		Description: "Selects values from JSON with a JSONPath, which may have wildcards, slices and filters.",
 		Tags: []string{
-			"json", "path", "select", "filter", "extract", "search", "get", "jq", "query json", "nested value", "pick a field", "pluck", "property",
-			"value at a path", "nested path", "get a field from json", "every id in an array",
+			"json", "path", "select", "filter", "extract", "search", "get", "jq", "query json", "nested value", "pick a field", "pluck",
+			"property", "value at a path", "nested path", "get a field from json", "every id in an array", "dig out", "only the names from json",
 		},
 		Aliases: []string{"jq"},
 		Examples: []text.Example{{

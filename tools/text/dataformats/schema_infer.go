@@ -18,7 +18,7 @@ func jsonToSchema() text.Utility {
 		ID:          "json_to_schema",
 		Name:        "json to json schema",
 		Description: "Infers a draft-07 JSON Schema from a sample document.",
-		Tags:        []string{"json", "schema", "infer", "generate", "types", "openapi", "schema from sample"},
+		Tags:        []string{"json", "schema", "infer", "generate", "types", "openapi", "schema from sample", "describe the shape"},
 		Accepts:     []text.Type{text.String, text.JSON},
 		Produces:    []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "[1, 2.5]", Params: `{"title":""}`, Output: `{

@@ -25,7 +25,7 @@ func jsonToTypeScript() text.Utility {
 		ID:          "json_to_typescript",
 		Name:        "json to typescript",
 		Description: "Infers TypeScript interfaces from a sample of JSON.",
-		Tags:        []string{"json", "typescript", "ts", "interface", "types", "generate", "codegen"},
+		Tags:        []string{"json", "typescript", "ts", "interface", "types", "generate", "codegen", "type an api response"},
 		Accepts:     []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{
 			Input:  `{"boxes":[{"kg":2},{}]}`,

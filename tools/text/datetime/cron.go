@@ -29,7 +29,7 @@ func cronDescribe() text.Utility {
 		Description: "Says in words when a cron expression fires, and explains each field.",
 		Tags: []string{
 			"crontab", "schedule", "quartz", "explain cron", "when does it run", "cron expression", "next run", "cron job",
-			"cron in plain english", "how often does it run", "fire", "scheduled job", "trigger", "go off",
+			"cron in plain english", "how often does it run", "fire", "scheduled job", "trigger", "go off", "cryptic", "stars",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "30 6 * * 1-5", OutputMatches: "^At 06:30, Monday through Friday\n"}},

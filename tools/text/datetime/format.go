@@ -28,7 +28,7 @@ func dateFormat() text.Utility {
 		Tags: []string{
 			"reformat date", "time zone", "weekday", "locale", "day month year", "dd/mm/yyyy", "date pattern", "day of the week",
 			"change date format", "us date", "european date", "yyyy-mm-dd", "long date", "what day", "date as", "written out", "month name",
-			"iso date", "moment.js",
+			"iso date", "moment.js", "american", "british", "ambiguous date",
 		},
 		Aliases:  []string{"strftime", "date +"},
 		Examples: []text.Example{{Input: "2025-07-01", Params: `{"format":"dddd [the] Do"}`, Output: "Tuesday the 1st"}},

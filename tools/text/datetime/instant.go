@@ -86,7 +86,7 @@ func timestampConvert() text.Utility {
 		Tags: []string{
 			"epoch", "unix time", "date", "iso 8601", "time zone", "what date is", "epoch seconds", "milliseconds", "utc", "convert time zone",
 			"utc to local time", "est", "pst", "cet", "london", "new york", "tokyo", "timezone", "date to epoch", "human date",
-			"timestamp as a date", "timestamp to date",
+			"timestamp as a date", "timestamp to date", "my time", "local time", "log time",
 		},
 		Produces: []text.Type{text.String, text.JSON},
 		Examples: []text.Example{{Input: "1000000000", Params: `{"to":"iso"}`, Output: "2001-09-09T01:46:40.000Z"}},

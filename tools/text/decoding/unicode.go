@@ -104,9 +104,11 @@ func punycodeDecode() text.Utility {
 		ID:          "punycode_decode",
 		Name:        "punycode decode",
 		Description: "Shows the Unicode name behind a domain that contains xn--.",
-		Tags:        []string{"punycode", "idn", "domain", "xn--", "homograph", "international domain name", "unicode domain"},
-		Aliases:     []string{"idna decode"},
-		Examples:    []text.Example{{Input: "xn--bcher-kva.example", Output: "bücher.example"}},
+		Tags: []string{
+			"punycode", "idn", "domain", "xn--", "homograph", "international domain name", "unicode domain", "phishing", "suspicious domain",
+		},
+		Aliases:  []string{"idna decode"},
+		Examples: []text.Example{{Input: "xn--bcher-kva.example", Output: "bücher.example"}},
 		Run: text.Func(func(in string, p params) (string, error) {
 			return codec.MapLabels(in, p.Mode, func(label string) (string, error) {
 				switch {

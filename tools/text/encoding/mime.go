@@ -80,9 +80,12 @@ func dataURIBuild() text.Utility {
 		ID:          "data_uri_build",
 		Name:        "data uri build",
 		Description: "Packs text or bytes into a data: URI, to embed in HTML or CSS.",
-		Tags:        []string{"data uri", "inline image", "embed", "base64 image", "rfc 2397", "inline svg", "src attribute"},
-		Aliases:     []string{"data url"},
-		Accepts:     textOrBytes(),
+		Tags: []string{
+			"data uri", "inline image", "embed", "base64 image", "rfc 2397", "inline svg", "src attribute", "without a separate file",
+			"image in css", "image in html",
+		},
+		Aliases: []string{"data url"},
+		Accepts: textOrBytes(),
 		Examples: []text.Example{{
 			Input: "<svg/>", Params: `{"mime":"image/svg+xml","base64":false,"charset":""}`,
 			Output: "data:image/svg+xml,%3Csvg%2F%3E",

@@ -113,9 +113,11 @@ func rot13() text.Utility {
 		ID:          "rot13",
 		Name:        "ROT13",
 		Description: "Swaps each letter from A to Z with the one 13 places on. Running it again brings the text back.",
-		Tags:        []string{"rot-13", "caesar", "spoiler", "obfuscate"},
-		Aliases:     []string{"rot13"},
-		Examples:    []text.Example{{Input: "Green tea", Output: "Terra grn"}},
+		Tags: []string{
+			"rot-13", "caesar", "spoiler", "obfuscate", "hide a spoiler", "hide the answer", "punchline", "hide the ending",
+		},
+		Aliases:  []string{"rot13"},
+		Examples: []text.Example{{Input: "Green tea", Output: "Terra grn"}},
 		Run: text.Plain(func(in string) string {
 			out := []byte(in)
 			for i, c := range out {

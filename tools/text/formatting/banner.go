@@ -18,6 +18,7 @@ func banner() text.Utility {
 		Description: "Draws text in large capitals made of blocks or # signs. The font covers ASCII.",
 		Tags: []string{
 			"ascii art", "big letters", "large text", "heading", "logo", "figlet", "block letters", "terminal banner", "giant letters", "splash",
+			"motd", "startup message",
 		},
 		Aliases:  []string{"figlet"},
 		Examples: []text.Example{{Input: "L", Params: `{"font":"banner"}`, Output: "#\n#\n#\n#\n#\n#\n#####"}},

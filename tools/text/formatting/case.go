@@ -22,6 +22,7 @@ func changeCase() text.Utility {
 		Tags: []string{
 			"uppercase", "lowercase", "capitalize", "title case", "all caps", "shouting", "sentence case", "heading", "capital letters",
 			"small letters", "all uppercase", "first letter of each word", "proper case", "not all caps", "stop shouting", "headline",
+			"all lowercase", "shouty",
 		},
 		Aliases:  []string{"toUpperCase", "toLowerCase"},
 		Examples: []text.Example{{Input: "STOP. LOOK BOTH WAYS.", Params: `{"mode":"sentence"}`, Output: "Stop. Look both ways."}},
@@ -191,9 +192,12 @@ func slug() text.Utility {
 		ID:          "slug",
 		Name:        "slug",
 		Description: "Turns a title into lower-case ASCII words joined by hyphens, for a URL or a file name. Accents are dropped; other scripts are not transliterated.",
-		Tags:        []string{"permalink", "url friendly", "file name", "seo", "blog title", "url path", "hyphens", "filename-safe", "title to url"},
-		Aliases:     []string{"slugify"},
-		Examples:    []text.Example{{Input: "Crêpes & Cider: a Guide", Output: "crepes-cider-a-guide"}},
+		Tags: []string{
+			"permalink", "url friendly", "file name", "seo", "blog title", "url path", "hyphens", "filename-safe", "title to url",
+			"web address from a title", "article title",
+		},
+		Aliases:  []string{"slugify"},
+		Examples: []text.Example{{Input: "Crêpes & Cider: a Guide", Output: "crepes-cider-a-guide"}},
 		Run: text.Plain(func(in string) string {
 			words := strings.FieldsFunc(plaintext.RemoveAccents(in), func(r rune) bool { return !plaintext.IsAlphanumeric(r) })
 			return strings.ToLower(strings.Join(words, "-"))

@@ -25,7 +25,7 @@ func alignColumns() text.Utility {
 		Description: "Pads separated values so that they line up in columns.",
 		Tags: []string{
 			"table", "line up", "tabulate", "fixed width", "columnize", "aligned", "monospace", "evenly spaced", "neat columns", "space out",
-			"plain text table", "equals signs",
+			"plain text table", "equals signs", "wonky", "crooked columns",
 		},
 		Aliases:  []string{"column -t"},
 		Examples: []text.Example{{Input: "tea,3\ncoffee,12", Params: `{"delimiter":",","align":"auto"}`, Output: "tea      3\ncoffee  12"}},

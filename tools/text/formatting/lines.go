@@ -39,7 +39,7 @@ func numberLines() text.Utility {
 		ID:          "number_lines",
 		Name:        "number lines",
 		Description: "Puts its number before every line.",
-		Tags:        []string{"line numbers", "enumerate", "numbered list", "numbers at the start of each line"},
+		Tags:        []string{"line numbers", "enumerate", "numbered list", "numbers at the start of each line", "refer to a line"},
 		Aliases:     []string{"cat -n", "nl"},
 		Examples:    []text.Example{{Input: "mix\nbake", Params: `{"separator":". "}`, Output: "1. mix\n2. bake"}},
 		Run: text.Func(func(in string, p numberParams) (string, error) {

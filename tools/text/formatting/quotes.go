@@ -22,9 +22,12 @@ func smartQuotes() text.Utility {
 		ID:          "smart_quotes",
 		Name:        "smart quotes",
 		Description: "Converts curly quotes, dashes and ellipses to plain ASCII, or the other way.",
-		Tags:        []string{"curly quotes", "straight quotes", "typography", "em dash", "word paste", "quotation marks", "apostrophes"},
-		Aliases:     []string{"smartypants"},
-		Examples:    []text.Example{{Input: `"Geht's?"`, Params: `{"direction":"to-smart","locale":"de"}`, Output: "„Geht’s?“"}},
+		Tags: []string{
+			"curly quotes", "straight quotes", "typography", "em dash", "word paste", "quotation marks", "apostrophes", "fancy quotes",
+			"slanted quotes",
+		},
+		Aliases:  []string{"smartypants"},
+		Examples: []text.Example{{Input: `"Geht's?"`, Params: `{"direction":"to-smart","locale":"de"}`, Output: "„Geht’s?“"}},
 		Run: text.Func(func(in string, p quoteParams) (string, error) {
 			if p.Direction == "to-straight" {
 				return p.straightener().Replace(in), nil

@@ -118,7 +118,8 @@ func unwrap() text.Utility {
 		Description: "Joins hard-wrapped lines so that each paragraph or list item is one line.",
 		Tags: []string{
 			"remove line breaks", "join lines", "pdf text", "email", "paragraphs", "hard-wrapped", "broken lines", "rejoin", "one paragraph",
-			"line breaks in the middle of sentences", "copied from a pdf", "pasted text", "flowing paragraphs", "fix line breaks",
+			"line breaks in the middle of sentences", "copied from a pdf", "pasted text", "flowing paragraphs", "fix line breaks", "choppy",
+			"chopped lines", "breaks mid-sentence",
 		},
 		Aliases:  []string{"fmt", "join"},
 		Examples: []text.Example{{Input: "To\nbuy:\n- rye\n  bread", Output: "To buy:\n- rye bread"}},

@@ -90,10 +90,13 @@ type uuidParams struct {
 
 func uuid() text.Utility {
 	return text.Utility{
-		ID:           "uuid",
-		Name:         "uuid",
-		Description:  "Makes RFC 9562 UUIDs of version 4, 7 or 1, or the nil or max UUID.",
-		Tags:         []string{"unique id", "identifier", "uuid4", "uuid7", "generate guid", "v4", "v7", "random id", "unique identifier"},
+		ID:          "uuid",
+		Name:        "uuid",
+		Description: "Makes RFC 9562 UUIDs of version 4, 7 or 1, or the nil or max UUID.",
+		Tags: []string{
+			"unique id", "identifier", "uuid4", "uuid7", "generate guid", "v4", "v7", "random id", "unique identifier", "database rows",
+			"never collide",
+		},
 		Aliases:      []string{"guid", "uuidgen"},
 		Examples:     []text.Example{{Params: `{"version":"v7"}`, OutputMatches: `^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`}},
 		IgnoresInput: true,

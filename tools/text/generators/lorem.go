@@ -20,10 +20,13 @@ type loremParams struct {
 
 func loremIpsum() text.Utility {
 	return text.Utility{
-		ID:           "lorem_ipsum",
-		Name:         "lorem ipsum",
-		Description:  "Makes mock-Latin filler text, measured in paragraphs, sentences, words or bytes.",
-		Tags:         []string{"placeholder text", "dummy text", "filler", "sample paragraphs", "mockup", "greeking", "placeholder copy"},
+		ID:          "lorem_ipsum",
+		Name:        "lorem ipsum",
+		Description: "Makes mock-Latin filler text, measured in paragraphs, sentences, words or bytes.",
+		Tags: []string{
+			"placeholder text", "dummy text", "filler", "sample paragraphs", "mockup", "greeking", "placeholder copy", "layout", "wireframe",
+			"until the real copy", "fill space", "latin text",
+		},
 		Aliases:      []string{"lipsum"},
 		Examples:     []text.Example{{Params: `{"unit":"words","count":3,"html":true}`, Output: "<p>lorem ipsum dolor</p>"}},
 		IgnoresInput: true,

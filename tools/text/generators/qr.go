@@ -30,7 +30,8 @@ func qrCode() text.Utility {
 		Description: "Makes a QR code of the text, as an SVG image, block characters or JSON.",
 		Tags: []string{
 			"barcode", "qrcode", "scan", "link to image", "svg", "wifi", "scannable", "url as a qr", "encode as qr", "phone camera",
-			"point a camera", "join wifi", "guests", "poster", "scan with a phone",
+			"point a camera", "join wifi", "guests", "poster", "scan with a phone", "people can scan", "customers", "menu", "business card",
+			"sticker",
 		},
 		Aliases:  []string{"qrencode"},
 		Produces: []text.Type{text.String, text.JSON},

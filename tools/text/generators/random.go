@@ -36,8 +36,8 @@ func randomBytes() text.Utility {
 		Name:        "random bytes",
 		Description: "Makes random bytes as hex, Base64, decimals, a C array or raw data. They are fit for keys unless a seed is given.",
 		Tags: []string{
-			"secret key", "salt", "nonce", "token", "entropy", "random hex", "encryption key", "session secret", "32 bytes", "secret in hex", "iv",
-			"cryptographically secure",
+			"secret key", "salt", "nonce", "token", "entropy", "random hex", "encryption key", "session secret", "32 bytes", "secret in hex",
+			"iv", "cryptographically secure", "signing key", "jwt secret",
 		},
 		Aliases:      []string{"urandom", "openssl rand"},
 		Produces:     []text.Type{text.String, text.Bytes},

@@ -36,7 +36,7 @@ func numberSequence() text.Utility {
 		Description: "Lists evenly spaced numbers from a start to an end, with optional padding, prefix, suffix and base.",
 		Tags: []string{
 			"range", "count up", "countdown", "series", "numbered names", "list of numbers", "1 to 100", "step", "seq", "numbers from 1 to n",
-			"consecutive", "sequential", "count from", "even numbers", "increments",
+			"consecutive", "sequential", "count from", "even numbers", "increments", "ticket numbers", "invoice numbers",
 		},
 		Aliases:      []string{"seq"},
 		Examples:     []text.Example{{Params: `{"end":3,"pad":2,"prefix":"take-","separator":" "}`, Output: "take-01 take-02 take-03"}},

@@ -31,10 +31,13 @@ func templateExpand() text.Utility {
 		ID:          "template_expand",
 		Name:        "template expand",
 		Description: "Writes a template many times, filling in a counter, the input's lines, the time and random values.",
-		Tags:        []string{"generate rows", "placeholders", "mail merge", "bulk insert", "test data", "fill a template for each row", "repeat with a counter"},
-		Aliases:     []string{"mustache"},
-		Examples:    []text.Example{{Input: "wash\ndry", Params: `{"template":"{i}/{n}: {line}","count":2}`, Output: "1/2: wash\n2/2: dry"}},
-		Run:         text.Func(expandTemplate),
+		Tags: []string{
+			"generate rows", "placeholders", "mail merge", "bulk insert", "test data", "fill a template for each row", "repeat with a counter",
+			"personalised", "same message for each",
+		},
+		Aliases:  []string{"mustache"},
+		Examples: []text.Example{{Input: "wash\ndry", Params: `{"template":"{i}/{n}: {line}","count":2}`, Output: "1/2: wash\n2/2: dry"}},
+		Run:      text.Func(expandTemplate),
 	}
 }
 

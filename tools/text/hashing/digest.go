@@ -49,7 +49,7 @@ func shaHash() text.Utility {
 		Description: "Gives the SHA-1 or SHA-2 digest of text or bytes, in hex.",
 		Tags: []string{
 			"sha256", "sha1", "sha512", "sha384", "digest", "fingerprint", "hash a string", "hash text", "sha-2", "sha256 of a string",
-			"sha of a word", "compute a hash",
+			"sha of a word", "compute a hash", "one-way", "has the text changed",
 		},
 		Aliases:  []string{"sha256sum", "shasum"},
 		Accepts:  stringOrBytes(),

@@ -25,7 +25,7 @@ func affix() text.Utility {
 		Tags: []string{
 			"prepend", "append", "quote each line", "comment out", "sql in list", "prefix", "suffix", "start of every line", "end of each line",
 			"bullets", "wrap each line in quotes", "quotes around each item", "comma after each line", "before each line", "surround",
-			"wrap each value", "in clause",
+			"wrap each value", "in clause", "where clause", "list of ids for a query", "add to every line", "checkbox list",
 		},
 		Examples: []text.Example{{Input: "red\nblue\n", Params: `{"prefix":"'","suffix":"'","joinWith":", "}`, Output: "'red', 'blue'"}},
 		Run: text.Func(func(in string, p affixParams) (string, error) {
@@ -77,9 +77,11 @@ func trim() text.Utility {
 		ID:          "trim_lines",
 		Name:        "trim each line",
 		Description: "Removes whitespace, or chosen characters, from one or both ends of every line.",
-		Tags:        []string{"strip", "trailing whitespace", "leading spaces", "clean lines", "each line", "every line", "end of lines"},
-		Aliases:     []string{"rstrip", "lstrip"},
-		Examples:    []text.Example{{Input: "- milk\n- eggs", Params: `{"side":"start","characters":"- "}`, Output: "milk\neggs"}},
+		Tags: []string{
+			"strip", "trailing whitespace", "leading spaces", "clean lines", "each line", "every line", "end of lines", "stray spaces",
+		},
+		Aliases:  []string{"rstrip", "lstrip"},
+		Examples: []text.Example{{Input: "- milk\n- eggs", Params: `{"side":"start","characters":"- "}`, Output: "milk\neggs"}},
 		Run: text.Func(func(in string, p trimParams) (string, error) {
 			strips := js.IsSpace
 			if set := plaintext.Unescape(p.Characters); set != "" {

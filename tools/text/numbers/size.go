@@ -51,7 +51,7 @@ func bytesHumanize() text.Utility {
 		Description: "Turns a count of bytes into a readable size such as 2.50 MiB, or a size back into bytes.",
 		Tags: []string{
 			"file size", "kb", "mb", "gb", "kib", "human readable", "byte count", "megabytes", "gigabytes", "how many mb", "bytes to megabytes",
-			"in bytes", "gib", "mib", "convert size units",
+			"in bytes", "gib", "mib", "convert size units", "disk size",
 		},
 		Examples: []text.Example{{Input: "2621440", Output: "2.50 MiB"}},
 		Run: text.Func(func(in string, p sizeParams) (string, error) {

@@ -37,7 +37,7 @@ func numberWords() text.Utility {
 		Description: "Spells numbers, years and amounts of money in English, or reads such words back into digits.",
 		Tags: []string{
 			"spell out", "number to words", "words to number", "cheque", "amount in words", "write out a number", "in english", "in words",
-			"as words", "words as digits", "twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million",
+			"as words", "words as digits", "twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million", "say a number",
 		},
 		Examples: []text.Example{{Input: "$12.50", Params: `{"style":"currency"}`, Output: "twelve dollars and fifty cents"}},
 		Run: text.Func(func(in string, p wordsParams) (string, error) {

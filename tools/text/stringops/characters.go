@@ -37,6 +37,7 @@ func diacritics() text.Utility {
 		Tags: []string{
 			"remove accents", "unaccent", "deburr", "umlaut", "ascii fold", "plain ascii", "accented letters", "plain letters", "without accents",
 			"strip accents", "tilde", "cedilla", "ascii only", "rejects accents", "foreign letters", "special letters", "english letters",
+			"names with accents", "marks over letters",
 		},
 		Examples: []text.Example{{Input: "Łódź, Tromsø", Output: "Lodz, Tromso"}},
 		Run: text.Plain(func(in string) string {

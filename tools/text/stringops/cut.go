@@ -177,7 +177,8 @@ func chunk() text.Utility {
 		Description: "Cuts text into groups of so many characters, words or lines, with a separator between the groups.",
 		Tags: []string{
 			"split every n", "group", "blocks", "batch", "fixed length", "groups of characters", "pieces", "every n characters", "groups of four",
-			"space every", "split text into parts", "batches of lines", "groups of n", "split into groups",
+			"space every", "split text into parts", "batches of lines", "groups of n", "split into groups", "sms", "thread of tweets",
+			"message too long", "break up a long text",
 		},
 		Examples: []text.Example{{Input: "4111222233", Params: `{"size":4,"separator":" "}`, Output: "4111 2222 33"}},
 		Run:      text.Func(chunkText),

@@ -24,9 +24,12 @@ func stripHTMLTags() text.Utility {
 		ID:          "strip_html_tags",
 		Name:        "strip html tags",
 		Description: "Reduces HTML to its plain text, without tags, comments, scripts or styles. It is not a sanitizer: allowed tags keep their attributes.",
-		Tags:        []string{"html to text", "remove tags", "plain text", "markup", "web page", "just the text", "remove html", "text from html"},
-		Examples:    []text.Example{{Input: "<h1>Menu</h1><p>Fish &amp; <i>chips</i></p>", Output: "Menu\n\nFish & chips"}},
-		Run:         text.Func(stripHTML),
+		Tags: []string{
+			"html to text", "remove tags", "plain text", "markup", "web page", "just the text", "remove html", "text from html", "only the words",
+			"readable text", "html email",
+		},
+		Examples: []text.Example{{Input: "<h1>Menu</h1><p>Fish &amp; <i>chips</i></p>", Output: "Menu\n\nFish & chips"}},
+		Run:      text.Func(stripHTML),
 	}
 }
 

@@ -22,7 +22,7 @@ func markdownStrip() text.Utility {
 		Description: "Reduces Markdown to plain text, without heading marks, emphasis, list markers, link syntax or code fences.",
 		Tags: []string{
 			"markdown to text", "remove formatting", "plain text", "md", "readme", "asterisks", "remove markdown syntax", "chatgpt answer",
-			"hashes and stars", "remove bold markers",
+			"hashes and stars", "remove bold markers", "stars", "pound signs", "ai answer", "formatting symbols",
 		},
 		Examples: []text.Example{{Input: "## Tides\n\nSee *the* [table](t.html).", Output: "Tides\n\nSee the table."}},
 		Run:      text.Func(stripMarkdown),

@@ -65,7 +65,7 @@ func splitJoin() text.Utility {
 		Tags: []string{
 			"change delimiter", "comma to newline", "join lines", "explode", "implode", "list", "comma separated list", "one per line",
 			"lines to commas", "list into one line", "split on commas", "each on its own line", "column to a list", "separate by", "semicolons",
-			"pipes", "each word on a new line", "newlines to commas",
+			"pipes", "each word on a new line", "newlines to commas", "vertical list", "horizontal list", "recipients",
 		},
 		Examples: []text.Example{{Input: "oak,ash,elm", Output: "oak\nash\nelm"}},
 		Run: text.Func(func(in string, p splitJoinParams) (string, error) {

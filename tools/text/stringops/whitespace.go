@@ -51,7 +51,7 @@ func collapseWhitespace() text.Utility {
 		Description: "Tidies spacing: runs of spaces become one space, runs of blank lines one blank line, and lines are trimmed.",
 		Tags: []string{
 			"extra spaces", "double spaces", "squeeze", "normalize whitespace", "clean up", "multiple spaces", "repeated spaces", "single space",
-			"squash", "two spaces", "too many spaces",
+			"squash", "two spaces", "too many spaces", "uneven spacing", "irregular spaces",
 		},
 		Examples: []text.Example{{Input: " ebb   and \n\n\n\nflow", Output: "ebb and\n\nflow"}},
 		Run:      text.Func(func(in string, p collapseParams) (string, error) { return p.collapse(in), nil }),

@@ -53,9 +53,11 @@ func initials() text.Utility {
 		ID:          "initials",
 		Name:        "initials / acronym",
 		Description: "Makes an acronym from the first letter of each word.",
-		Tags:        []string{"acronym", "abbreviation", "first letters", "monogram", "abbreviate", "initials of a name", "first letter of each word"},
-		Examples:    []text.Example{{Input: "bureau of tides and currents", Params: `{"skipSmallWords":true}`, Output: "BTC"}},
-		Run:         text.Func(initialsOf),
+		Tags: []string{
+			"acronym", "abbreviation", "first letters", "monogram", "abbreviate", "initials of a name", "first letter of each word", "short form",
+		},
+		Examples: []text.Example{{Input: "bureau of tides and currents", Params: `{"skipSmallWords":true}`, Output: "BTC"}},
+		Run:      text.Func(initialsOf),
 	}
 }
 
@@ -100,7 +102,7 @@ func pluralizeWords() text.Utility {
 		ID:          "pluralize_words",
 		Name:        "pluralize / singularize",
 		Description: "Turns English nouns into their plural or singular, irregular ones included, and can put a count in front.",
-		Tags:        []string{"plural", "singular", "inflect", "noun", "grammar"},
+		Tags:        []string{"plural", "singular", "inflect", "noun", "grammar", "more than one"},
 		Examples:    []text.Example{{Input: "grey goose", Params: `{"scope":"last-word","count":2}`, Output: "2 grey geese"}},
 		Run:         text.Func(inflectText),
 	}

@@ -14,7 +14,7 @@ func jsonMinify() text.Utility {
 		Description: "Removes all optional whitespace from JSON.",
 		Tags: []string{
 			"json", "compact", "shrink", "one line", "remove whitespace", "json on one line", "compress json", "squash json",
-			"strip whitespace from json",
+			"strip whitespace from json", "payload size", "fewer bytes",
 		},
 		Examples: []text.Example{{Input: "{ \"sizes\": [1, 2] }", Output: `{"sizes":[1,2]}`}},
 		Run: text.Func(func(in string, _ text.NoParams) (string, error) {

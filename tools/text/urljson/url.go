@@ -12,7 +12,7 @@ func urlEncode() text.Utility {
 		Description: "Percent-encodes text so that it is safe as one part of a URL. A space becomes %20.",
 		Tags: []string{
 			"url", "percent", "uri", "query", "percent-encode", "%20", "query parameter", "special characters", "urlencode", "safe for a url",
-			"spaces in a link", "query value", "spaces to %20",
+			"spaces in a link", "query value", "spaces to %20", "breaks the link", "ampersand in a parameter",
 		},
 		Aliases:  []string{"encodeURIComponent", "escape"},
 		Examples: []text.Example{{Input: "tea & café", Output: "tea%20%26%20caf%C3%A9"}},

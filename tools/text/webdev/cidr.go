@@ -34,6 +34,7 @@ func cidr() text.Utility {
 		Tags: []string{
 			"subnet calculator", "netmask", "ip range", "network", "broadcast", "how many hosts", "subnet mask", "address block",
 			"is this ip in the subnet", "usable addresses", "first and last address", "wildcard mask", "prefix length", "split a network",
+			"firewall rule", "vpc", "same network",
 		},
 		Aliases:  []string{"ipcalc"},
 		Produces: []text.Type{text.String, text.JSON},

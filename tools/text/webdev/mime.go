@@ -44,6 +44,7 @@ func mimeLookup() text.Utility {
 		Description: "Gives the media type of a file name or extension, or the usual extension of a media type.",
 		Tags: []string{
 			"content type", "media type", "file extension", "mime type for an extension", "which content-type", "what mime type", "mimetype",
+			"serve a file", "header for a file type",
 		},
 		Examples: []text.Example{{Input: "logo.SVG\nimage/jpeg", Output: "image/svg+xml\njpg"}},
 		Run:      text.Func(func(in string, p mimeParams) (string, error) { return perline.Map(in, p.PerLine, p.lookUp) }),

@@ -25,8 +25,8 @@ func semver() text.Utility {
 		Name:        "semver",
 		Description: "Parses, checks, compares, sorts or bumps semantic versions, or tests them against a range.",
 		Tags: []string{
-			"version", "semantic versioning", "npm range", "bump", "sort versions",
-			"satisfies", "compare versions", "newer", "major minor patch", "caret",
+			"version", "semantic versioning", "npm range", "bump", "sort versions", "satisfies", "compare versions", "newer", "major minor patch",
+			"caret", "later than", "older", "upgrade", "breaking change",
 		},
 		Aliases:  []string{"semver.satisfies", "semver.compare"},
 		Produces: []text.Type{text.String, text.JSON},

@@ -23,7 +23,7 @@ func urlParse() text.Utility {
 		Description: "Splits a URL into its scheme, host, path, query and fragment, as a browser does.",
 		Tags: []string{
 			"uri", "link", "hostname", "components", "resolve relative url", "host", "port", "path", "domain of a link", "parts of a url",
-			"break a url down", "split a url",
+			"break a url down", "split a url", "which site", "where a link goes",
 		},
 		Produces: []text.Type{text.JSON},
 		Examples: []text.Example{{Input: "../faq", Params: `{"base":"https://example.org/a/b/"}`, OutputMatches: `"href": "https://example.org/a/faq"`}},
