@@ -11,8 +11,8 @@ import (
 )
 
 type compressOptions struct {
-	Level         string     `default:"recommended" options:"light|recommended|strong" help:"light loses nothing; recommended takes images to 150 dpi, and strong to 100."`
-	Target        tools.Size `also:"maxSize" help:"The size to get under, such as 500kb. It replaces level, dpi and quality."`
+	Level         string     `default:"recommended" options:"light|recommended|strong" short:"l" help:"light loses nothing; recommended takes images to 150 dpi, and strong to 100."`
+	Target        tools.Size `also:"maxSize" short:"t" help:"The size to get under, such as 500kb. It replaces level, dpi and quality."`
 	DPI           int        `name:"dpi" min:"50" max:"300" help:"The resolution of images, at the size they are drawn. It replaces level."`
 	Quality       int        `min:"10" max:"95" help:"The JPEG quality of images. It replaces level."`
 	Grayscale     bool       `default:"false" help:"Turn colour images grey. Text and drawings keep their colour."`

@@ -10,7 +10,7 @@ import (
 )
 
 type protectOptions struct {
-	Password        string `required:"true" help:"The new password, which will be needed to open the PDF."`
+	Password        string `required:"true" short:"p" help:"The new password, which will be needed to open the PDF."`
 	OwnerPassword   string `help:"The password that lifts the restrictions, if there are any. Otherwise a random one is used, and not kept."`
 	Print           bool   `default:"true" help:"Allow printing."`
 	Copy            bool   `default:"true" help:"Allow copying text and pictures."`
