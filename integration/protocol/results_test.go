@@ -21,7 +21,7 @@ func TestArgumentsAreCoercedThenChecked(t *testing.T) {
 			t.Errorf("%s: %s", arguments, got)
 		}
 	}
-	s.Try("checksum-calculator", `{"algorthims":["MD5"],"expected":"?"}`, file).Fails("invalid-options", "did you mean algorithms?", "expected:")
+	s.Try("checksum-calculator", `{"algoriithms":["MD5"],"expected":"?"}`, file).Fails("invalid-options", "did you mean algorithms?", "expected:")
 	s.Try("checksum-calculatro", "", file).Fails("invalid-options", "Did you mean checksum-calculator?")
 	s.Try("checksum-calculator", "").Fails("invalid-options", "inputs")
 	s.Try("checksum-calculator", "", slices.Repeat([]string{file}, 51)...).Fails("invalid-options", "50")
