@@ -46,8 +46,8 @@ func TestMergeKeepsWhatBelongsToPages(t *testing.T) {
 	if links := h.Program(t, "pdftohtml", "-xml", "-stdout", "-i", merged); !strings.Contains(links, `#2">a1`) || !strings.Contains(links, `#4">b1`) {
 		t.Errorf("a link does not lead to its own document's second page:\n%s", links)
 	}
-	for _, page := range []int{1, 3} {
-		if got, want := inked(popplerPage(t, merged, page)), inked(popplerPage(t, a, 1)); got.Dy() != want.Dy() {
+	for page, source := range map[int]string{1: a, 3: b} {
+		if got, want := inked(popplerPage(t, merged, page)), inked(popplerPage(t, source, 1)); got != want {
 			t.Errorf("page %d has ink in %v, want %v: its layer should stay hidden", page, got, want)
 		}
 	}
