@@ -108,6 +108,19 @@ func TestIdleTextWorkerKilled(t *testing.T) {
 	b.Call("run_utility", `{"id":"trim","input":""}`).OK()
 }
 
+// The input is larger than a pipe holds, so writing it blocks until the deadline kills the worker.
+func TestIdleTextWorkerThatStopsReading(t *testing.T) {
+	cmd := h.Command(t, "/", "mcp")
+	cmd.Env = append(cmd.Env, "GLOVEBOX_MCP_TIMEOUT_MS=2000")
+	s := h.Connect(t, cmd)
+	s.Call("run_utility", `{"id":"trim","input":""}`).OK()
+	pooled := h.Descendants(s.Cmd.Process.Pid)[0]
+	h.Check(t, syscall.Kill(pooled, syscall.SIGSTOP))
+	h.Eventually(t, "the worker has stopped", func() bool { return strings.HasPrefix(h.Status(pooled, "State"), "T") })
+	s.Call("run_utility", `{"id":"trim","input":"`+strings.Repeat("a", 900_000)+`"}`).Fails("timeout")
+	s.Call("run_utility", `{"id":"trim","input":""}`).OK()
+}
+
 // onSmallDisks starts a server that alone sees a disk of that size mounted on each of folders.
 func onSmallDisks(t *testing.T, cmd *exec.Cmd, options string, folders ...string) *h.Server {
 	t.Helper()

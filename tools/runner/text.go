@@ -38,13 +38,12 @@ func (r *Runner) RunText(ctx context.Context, call TextCall) (*TextReply, error)
 	}
 	defer leave()
 	call.Timeout = r.policy.Limits.TextTimeout
-	worker, err := r.hand(call)
+	ctx, cancel := context.WithTimeout(ctx, call.Timeout+overrun)
+	defer cancel()
+	worker, spare, err := r.hand(ctx, call)
 	if err != nil {
 		return nil, tools.AsError(err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, call.Timeout+overrun)
-	defer cancel()
-	spare := context.AfterFunc(ctx, worker.kill)
 	message, err := worker.receive(ctx)
 
 	refused := message.Failure != nil && message.Failure.Code != string(tools.Timeout)
@@ -69,25 +68,31 @@ func (r *Runner) RunText(ctx context.Context, call TextCall) (*TextReply, error)
 	return message.Text, nil
 }
 
-// hand gives a call to the idle worker that was used last, or else to a new one.
-func (r *Runner) hand(call TextCall) (*child, error) {
+// hand gives a call to the idle worker that was used last, or else to a new one. The end of ctx
+// kills that worker, even while the call is being written to it, unless spare is called first.
+func (r *Runner) hand(ctx context.Context, call TextCall) (worker *child, spare func() bool, err error) {
 	for {
-		r.mu.Lock()
-		if len(r.idle) == 0 {
-			r.mu.Unlock()
-			break
+		worker = r.takeIdle()
+		isNew := worker == nil
+		if isNew {
+			if worker, err = r.start(wire.Setup{Memory: r.policy.Limits.TextMemory, Threads: min(threads(), 2)}, nil); err != nil {
+				return nil, nil, err
+			}
 		}
-		worker := r.idle[len(r.idle)-1]
-		r.idle = r.idle[:len(r.idle)-1]
-		r.mu.Unlock()
-		if send(worker, call) {
-			return worker, nil
+		spare = context.AfterFunc(ctx, worker.kill)
+		if send(worker, call) || isNew || !spare() {
+			return worker, spare, nil
 		}
 		worker.stop() // it was killed while idle
 	}
-	worker, err := r.start(wire.Setup{Memory: r.policy.Limits.TextMemory, Threads: min(threads(), 2)}, nil)
-	if err == nil {
-		send(worker, call)
+}
+
+// takeIdle returns nil if no worker is idle.
+func (r *Runner) takeIdle() (worker *child) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if last := len(r.idle) - 1; last >= 0 {
+		worker, r.idle = r.idle[last], r.idle[:last]
 	}
-	return worker, err
+	return worker
 }
