@@ -75,6 +75,25 @@ func TestStoppedServer(t *testing.T) {
 	}
 }
 
+// An honest worker also exits when its request pipe closes. Here the pipe is held open, so only the kernel can end it.
+func TestWorkerCannotOutliveTheServer(t *testing.T) {
+	b := newBench(t)
+	_, processes := b.converting()
+	requests, err := os.OpenFile(fmt.Sprintf("/proc/%d/fd/0", processes[0]), os.O_WRONLY, 0)
+	h.Check(t, err)
+	defer requests.Close()
+	h.Check(t, b.Cmd.Process.Kill())
+	awaitDeath(t, processes)
+}
+
+func TestWorkerCannotOutliveItsReply(t *testing.T) {
+	b := newBench(t)
+	b.Run("rig", `{"reply":`+h.JSON(`{"Result":{"Outputs":[{"MIME":"text/plain","Name":"a","Size":7}]}}`)+`}`, b.input).File()
+	if left := h.Descendants(b.Cmd.Process.Pid); len(left) > 0 {
+		t.Errorf("process %v still holds the spool that was published", left)
+	}
+}
+
 func TestServerKilledAtAnyStage(t *testing.T) {
 	dir, cache := h.Folder(t), h.Folder(t)
 	content := strings.Repeat("0123456789abcdef", 1<<18)

@@ -71,7 +71,28 @@ func TestKernelRefuses(t *testing.T) {
 	}
 }
 
-// hangingRig returns a server with a job that has reached its stage and now hangs, and that job's id.
+// Landlock's rules follow a folder when it is renamed, and the name rules do not. So under a harmless name only the kernel can refuse.
+func TestKernelClosesPartsOfTheHome(t *testing.T) {
+	home := h.Folder(t)
+	folders := []string{"Documents", ".ssh", "snap", "AppData"}
+	for _, folder := range folders {
+		h.Write(t, home, folder+"/file", "x")
+	}
+	cmd := h.Command(t, "/", "mcp")
+	cmd.Env = append(cmd.Env, "HOME="+home)
+	s := h.Connect(t, cmd)
+	for i, folder := range folders {
+		renamed := filepath.Join(home, fmt.Sprint("renamed", i))
+		h.Check(t, os.Rename(filepath.Join(home, folder), renamed))
+		if result := s.Try("checksum-calculator", "", filepath.Join(renamed, "file")); folder == "Documents" {
+			result.OK()
+		} else {
+			result.Fails("denied", "changed since start")
+		}
+	}
+}
+
+// hangingRig returns a server with a job that has reached its stage and now hangs.
 func hangingRig(t *testing.T, cmd *exec.Cmd, dir string) *h.Server {
 	t.Helper()
 	s := h.Connect(t, cmd)

@@ -19,30 +19,38 @@ import (
 // noLandlock stands for a kernel without it.
 const noLandlock = 0
 
+// Three BPF instructions, and the offsets of what they read.
+const load, ifEqual, give, number, thirdArgument = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ, unix.BPF_RET, 0, 32
+
 // withABI runs start on a thread whose children are told that the kernel's Landlock has
 // that version. A seccomp filter passes their question to this test, so the binary needs no switch for it.
 func withABI(t *testing.T, abi int, start func()) {
 	t.Helper()
-	runtime.LockOSThread() // and never unlocked: the filter ends with this test's thread
 	onVersion, otherwise := uint32(unix.SECCOMP_RET_USER_NOTIF), uint32(unix.SECCOMP_RET_ALLOW)
 	if abi == noLandlock {
 		onVersion = unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)
 		otherwise = onVersion
 	}
-	const load, ifEqual, give, number, thirdArgument = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ, unix.BPF_RET, 0, 32
-	filter := []unix.SockFilter{
+	listener := filterThread(t, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, []unix.SockFilter{
 		{Code: load, K: number}, {Code: ifEqual, K: unix.SYS_LANDLOCK_CREATE_RULESET, Jf: 4},
 		{Code: load, K: thirdArgument}, {Code: ifEqual, K: unix.LANDLOCK_CREATE_RULESET_VERSION, Jf: 1},
 		{Code: give, K: onVersion}, {Code: give, K: otherwise}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
-	}
+	})
+	go answerVersion(listener, abi)
+	start()
+}
+
+// filterThread loads a seccomp filter on the test's thread, and so on the processes that it starts.
+func filterThread(t *testing.T, flags uintptr, filter []unix.SockFilter) (listener uintptr) {
+	t.Helper()
+	runtime.LockOSThread() // and never unlocked: the filter ends with this test's thread
 	h.Check(t, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, uintptr(unsafe.Pointer(&program)))
+	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
 	if errno != 0 {
 		t.Fatal(errno)
 	}
-	go answerVersion(listener, abi)
-	start()
+	return listener
 }
 
 // answerVersion serves until the last process with the filter has gone.
@@ -137,6 +145,22 @@ func TestKernelsThatUsersHave(t *testing.T) {
 				})
 			}
 		}
+	}
+}
+
+// An emulator or a container's filter may answer a call with success and do nothing.
+func TestKernelThatOnlyPretends(t *testing.T) {
+	for name, call := range map[string]uint32{"Landlock": unix.SYS_LANDLOCK_RESTRICT_SELF, "seccomp": unix.SYS_SECCOMP} {
+		t.Run(name, func(t *testing.T) {
+			cmd := h.Command(t, "/", "mcp")
+			filterThread(t, 0, []unix.SockFilter{
+				{Code: load, K: number}, {Code: ifEqual, K: call, Jf: 1},
+				{Code: give, K: unix.SECCOMP_RET_ERRNO}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
+			})
+			if exit := h.Execute(t, cmd); exit.Status != 1 || !strings.Contains(exit.Stderr, name+": the kernel accepted the rules but does not enforce them") {
+				t.Errorf("%+v", exit)
+			}
+		})
 	}
 }
 
