@@ -113,6 +113,15 @@ type Alias struct {
 	Preset string
 }
 
+// Aliases returns an alias for each name, all with one preset.
+func Aliases(preset string, names ...string) []Alias {
+	all := make([]Alias, len(names))
+	for i, name := range names {
+		all[i] = Alias{name, preset}
+	}
+	return all
+}
+
 // An Example is a request in a user's words, and the call that answers it.
 type Example struct {
 	Prompt string

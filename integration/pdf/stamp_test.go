@@ -51,6 +51,17 @@ func TestWatermarkShowsOverAPaintedPage(t *testing.T) {
 	s.Run("watermark-pdf", `{"size":200}`, file).Warns("past the edge")
 }
 
+func TestStampColour(t *testing.T) {
+	s := h.Start(t)
+	file := h.Write(t, s.Dir, "blank.pdf", sheetOf("", ""))
+	for _, colour := range []string{"#FF0000", "ff0000"} {
+		if page := laidBare(t, s.Run("watermark-pdf", `{"color":"`+colour+`"}`, file).File()); !strings.Contains(page, "1 0 0 rg") {
+			t.Errorf("%s does not paint in red: %s", colour, page)
+		}
+	}
+	s.Try("watermark-pdf", `{"color":"#f00"}`, file).Fails("invalid-options", "six hex digits")
+}
+
 func TestWatermarkScripts(t *testing.T) {
 	s := h.Start(t)
 	file := h.Write(t, s.Dir, "blank.pdf", sheetOf("", ""))

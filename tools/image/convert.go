@@ -2,22 +2,19 @@ package image
 
 import (
 	"cmp"
-	"encoding/hex"
-	"encoding/json"
-	"errors"
 	"image/color"
 	"slices"
-	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/picture"
+	"github.com/glovebox-mcp/glovebox/tools/internal/rgb"
 )
 
 type convertOptions struct {
 	To         formatOrJPEG `also:"format" help:"The format to write. A named output file also chooses it."`
 	Quality    int          `min:"1" max:"100" help:"Unless given, 90 for JPEG, 85 for WebP and 65 for AVIF. PNG has none."`
 	Lossless   bool         `help:"Write WebP or AVIF without compression loss."`
-	Background hexColour    `default:"#ffffff" help:"The colour behind transparent parts in a JPEG, as #rrggbb."`
+	Background rgb.Colour   `default:"#ffffff" help:"The colour behind transparent parts in a JPEG, as #rrggbb."`
 	previewOption
 }
 
@@ -33,10 +30,10 @@ func imageConverter() tools.Tool {
 			"cannot view", "transparent",
 		},
 		Aliases: slices.Concat(
-			aliases("to", "jpeg", "png-to-jpg", "webp-to-jpg", "avif-to-jpg", "bmp-to-jpg", "heic-to-jpg"),
-			aliases("to", "png", "jpg-to-png", "webp-to-png", "avif-to-png", "gif-to-png", "heic-to-png"),
-			aliases("to", "webp", "jpg-to-webp", "png-to-webp"),
-			aliases("to", "avif", "jpg-to-avif", "png-to-avif"),
+			tools.Aliases(`{"to":"jpeg"}`, "png-to-jpg", "webp-to-jpg", "avif-to-jpg", "bmp-to-jpg", "heic-to-jpg"),
+			tools.Aliases(`{"to":"png"}`, "jpg-to-png", "webp-to-png", "avif-to-png", "gif-to-png", "heic-to-png"),
+			tools.Aliases(`{"to":"webp"}`, "jpg-to-webp", "png-to-webp"),
+			tools.Aliases(`{"to":"avif"}`, "jpg-to-avif", "png-to-avif"),
 		),
 		Examples: []tools.Example{{Prompt: "Turn this iPhone photo into a WebP.", Inputs: []string{"IMG_0042.heic"}, Options: `{"to":"webp"}`}},
 		Run:      tools.Func(convert),
@@ -53,7 +50,7 @@ func convert(job *tools.Job, o convertOptions) error {
 	if err != nil {
 		return err
 	}
-	e.background = color.NRGBA(o.Background)
+	e.background = color.NRGBA{R: o.Background[0], G: o.Background[1], B: o.Background[2], A: 255}
 	img, err := e.decode(e.size())
 	if err != nil {
 		return err
@@ -71,16 +68,3 @@ func convert(job *tools.Job, o convertOptions) error {
 	}
 	return save(e, d, convertMeta{d.dimensions(), e.format})
 }
-
-type hexColour color.NRGBA
-
-func (c *hexColour) SetOption(value json.RawMessage) error {
-	rgb, err := hex.DecodeString(strings.TrimPrefix(tools.Scalar(value), "#"))
-	if err != nil || len(rgb) != 3 {
-		return errors.New("must be # and six hex digits, such as #ffffff")
-	}
-	*c = hexColour{rgb[0], rgb[1], rgb[2], 255}
-	return nil
-}
-
-func (*hexColour) OptionSchema() tools.Schema { return tools.Schema{Type: "string"} }

@@ -2,8 +2,6 @@
 package image
 
 import (
-	"fmt"
-
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/picture"
 )
@@ -18,14 +16,6 @@ func editor(tool tools.Tool) tools.Tool {
 	tool.Family, tool.Returns, tool.MayNeed = tools.Image, tools.ReturnsFile, picture.Needs()
 	tool.Inputs, tool.Makes = tools.Inputs{Accept: picture.Extensions()}, []string{"jpg", "png", "webp", "avif"}
 	return tool
-}
-
-// aliases gives each of the names the same value of one option.
-func aliases(option, value string, names ...string) (all []tools.Alias) {
-	for _, name := range names {
-		all = append(all, tools.Alias{Name: name, Preset: fmt.Sprintf(`{%q:%q}`, option, value)})
-	}
-	return all
 }
 
 type previewOption struct {

@@ -26,7 +26,7 @@ func videoToMP3() tools.Tool {
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    soundTypes(),
-		Aliases:  aliases("mp4-to-mp3", ""),
+		Aliases:  tools.Aliases("", "mp4-to-mp3"),
 		Examples: []tools.Example{{Prompt: "Get the audio out of this talk", Inputs: []string{"talk.mp4"}}},
 		Run:      tools.Func(func(job *tools.Job, o extractOptions) error { return convertSound(job, o.Format, o.Bitrate) }),
 	}
@@ -49,7 +49,7 @@ func audioConverter() tools.Tool {
 		},
 		Inputs:   tools.Inputs{Accept: append(audioTypes(), videoTypes()...)},
 		Makes:    soundTypes(),
-		Aliases:  append(aliases("m4a-to-mp3 wav-to-mp3 flac-to-mp3 ogg-to-mp3", `{"to":"mp3"}`), aliases("mp3-to-wav", `{"to":"wav"}`)...),
+		Aliases:  append(tools.Aliases(`{"to":"mp3"}`, "m4a-to-mp3", "wav-to-mp3", "flac-to-mp3", "ogg-to-mp3"), tools.Aliases(`{"to":"wav"}`, "mp3-to-wav")...),
 		Examples: []tools.Example{{Prompt: "Make this voice memo an MP3", Inputs: []string{"memo.m4a"}, Options: `{"to":"mp3","bitrate":96}`}},
 		Run:      tools.Func(func(job *tools.Job, o audioOptions) error { return convertSound(job, o.To, o.Bitrate) }),
 	}

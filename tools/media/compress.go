@@ -20,7 +20,7 @@ type compressOptions struct {
 func videoCompressor() tools.Tool {
 	var sized []tools.Alias
 	for _, size := range []string{"8mb", "10mb", "25mb", "50mb"} {
-		sized = append(sized, aliases("compress-video-to-"+size, `{"target":"`+size+`"}`)...)
+		sized = append(sized, tools.Alias{Name: "compress-video-to-" + size, Preset: `{"target":"` + size + `"}`})
 	}
 	return tools.Tool{
 		Name:    "video-compressor",

@@ -25,7 +25,7 @@ func videoConverter() tools.Tool {
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    convertTypes(),
-		Aliases:  append(aliases("mov-to-mp4 mkv-to-mp4 avi-to-mp4 webm-to-mp4", `{"to":"mp4"}`), aliases("mp4-to-webm", `{"to":"webm"}`)...),
+		Aliases:  append(tools.Aliases(`{"to":"mp4"}`, "mov-to-mp4", "mkv-to-mp4", "avi-to-mp4", "webm-to-mp4"), tools.Aliases(`{"to":"webm"}`, "mp4-to-webm")...),
 		Examples: []tools.Example{{Prompt: "Turn this screen recording into a WebM", Inputs: []string{"recording.mov"}, Options: `{"to":"webm"}`}},
 		Run:      tools.Func(convertVideo),
 	}

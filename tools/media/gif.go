@@ -26,7 +26,7 @@ func videoToGIF() tools.Tool {
 		},
 		Inputs:   tools.Inputs{Accept: videoTypes()},
 		Makes:    []string{"gif"},
-		Aliases:  aliases("mp4-to-gif mov-to-gif", ""),
+		Aliases:  tools.Aliases("", "mp4-to-gif", "mov-to-gif"),
 		Examples: []tools.Example{{Prompt: "Make a GIF of seconds 3 to 6", Inputs: []string{"demo.mp4"}, Options: `{"start":3,"end":6}`}},
 		Run:      tools.Func(makeGIF),
 	}

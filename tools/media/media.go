@@ -22,11 +22,3 @@ func videoTypes() []string { return strings.Fields("mp4 mov webm mkv avi m4v 3gp
 func audioTypes() []string { return strings.Fields("mp3 wav m4a aac flac ogg oga opus wma aiff aif") }
 
 func allTypes() []string { return slices.Concat(videoTypes(), audioTypes()) }
-
-// aliases gives each of the names, which are separated by spaces, the same preset.
-func aliases(names, preset string) (all []tools.Alias) {
-	for name := range strings.FieldsSeq(names) {
-		all = append(all, tools.Alias{Name: name, Preset: preset})
-	}
-	return all
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/pages"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdffont"
+	"github.com/glovebox-mcp/glovebox/tools/internal/rgb"
 )
 
 type numberOptions struct {
@@ -20,7 +21,7 @@ type numberOptions struct {
 	SkipFirst bool            `default:"false" help:"Neither number nor count the first page."`
 	Size      float64         `default:"11" min:"4" max:"96" help:"The font size, in points."`
 	Margin    float64         `default:"28" min:"0" max:"200" help:"The distance from the edge, in points."`
-	Color     ink             `default:"#222222" help:"The colour, as #rrggbb."`
+	Color     rgb.Colour      `default:"#222222" help:"The colour, as #rrggbb."`
 	Font      string          `default:"sans" options:"sans|serif|mono" help:"The kind of font."`
 	Bold      bool            `default:"false" help:"Use bold type."`
 	Password  string          `help:"The password that opens the PDF."`

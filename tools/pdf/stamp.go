@@ -1,8 +1,6 @@
 package pdf
 
 import (
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"math"
 	"strings"
@@ -11,28 +9,14 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/pages"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdffont"
+	"github.com/glovebox-mcp/glovebox/tools/internal/rgb"
 )
-
-// An ink is a colour, given as #rrggbb.
-type ink [3]byte
-
-func (c *ink) SetOption(value json.RawMessage) error {
-	digits, marked := strings.CutPrefix(strings.TrimSpace(tools.Scalar(value)), "#")
-	rgb, err := hex.DecodeString(digits)
-	if !marked || err != nil || len(rgb) != len(c) {
-		return errors.New("must be # and six hex digits, such as #1a73e8")
-	}
-	*c = ink(rgb)
-	return nil
-}
-
-func (*ink) OptionSchema() tools.Schema { return tools.Schema{Type: "string"} }
 
 // A stamper draws lines of text on pages. Its coordinates are points on the page as displayed.
 type stamper struct {
 	font  *pdffont.Font
 	size  float64
-	color ink
+	color rgb.Colour
 	// state is a graphics state to draw with, or nil.
 	state *pdfdoc.Ref
 	// purpose tells screen readers that the text is no part of the content: Watermark or Footer, say.

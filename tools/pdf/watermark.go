@@ -11,6 +11,7 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/pages"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdffont"
+	"github.com/glovebox-mcp/glovebox/tools/internal/rgb"
 )
 
 type watermarkOptions struct {
@@ -19,7 +20,7 @@ type watermarkOptions struct {
 	Angle    slant           `default:"diagonal" help:"diagonal, level, or degrees anticlockwise from -180 to 180."`
 	Position string          `default:"mc" options:"tl|tc|tr|ml|mc|mr|bl|bc|br|tile" help:"Top, middle or bottom, then left, centre or right; or tile, to cover the page."`
 	Size     float64         `default:"64" min:"6" max:"300" help:"The font size, in points."`
-	Color    ink             `default:"#e5484d" help:"The colour, as #rrggbb."`
+	Color    rgb.Colour      `default:"#e5484d" help:"The colour, as #rrggbb."`
 	Font     string          `default:"sans" options:"sans|serif|mono" help:"The kind of font."`
 	Bold     bool            `default:"true" help:"Use bold type."`
 	Margin   float64         `default:"36" min:"0" max:"300" help:"The distance from the edge, or between tiles, in points."`
