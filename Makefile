@@ -4,7 +4,7 @@ GO_FLAGS = -trimpath -tags nodynamic,rig
 PREFIX ?= $(HOME)/.local
 FUZZTIME ?= 20s
 
-.PHONY: build demo test test-deps test-kernel test-wine lint fuzz bench docs dist install uninstall
+.PHONY: build demo test test-deps test-kernel test-wine lint fuzz bench docs weights dist install uninstall
 
 build:
 	go build -trimpath -tags nodynamic -ldflags '-s -w' -o bin/glovebox ./cmd/glovebox
@@ -42,6 +42,9 @@ bench: test-deps
 
 docs:
 	go run $(GO_FLAGS) ./cmd/internal/reference
+
+weights:
+	go test $(GO_FLAGS) -count=1 -run TestWeightsAreFresh ./tools/catalog -update
 
 dist:
 	go run $(GO_FLAGS) ./cmd/internal/dist $(TARGETS)

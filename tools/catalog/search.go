@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"cmp"
-	"slices"
+	_ "embed" // the learned weights
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools"
@@ -16,17 +16,26 @@ type Hit struct {
 	Name string
 }
 
+// weights is what the ranker learned from testdata/training.tsv. make weights writes it.
+//
+//go:embed weights.txt
+var weights string
+
 type index struct {
 	*rank.Index
 	hits []Hit
 }
 
 func newIndex(c *Catalog) *index {
-	x := &index{}
-	var documents []rank.Document
+	hits, documents := c.documents()
+	return &index{rank.New(documents, weights), hits}
+}
+
+// documents returns every name in the catalogue, and its description for the ranker.
+func (c *Catalog) documents() (hits []Hit, documents []rank.Document) {
 	add := func(hit Hit, name string) {
 		tool := hit.Tool
-		x.hits, documents = append(x.hits, hit), append(documents, rank.Document{
+		hits, documents = append(hits, hit), append(documents, rank.Document{
 			Group: tool.Name, Name: name, Title: tool.Title, Summary: tool.Summary, Keywords: tool.Keywords, Details: detailsOf(tool),
 			Takes: tool.Inputs.Accept, OnText: tool.Family == tools.Text, Chains: strings.HasSuffix(tool.Name, "pipeline"),
 			Makes: tool.Writes() && !tool.MayWrite,
@@ -41,8 +50,7 @@ func newIndex(c *Catalog) *index {
 	for _, u := range c.Utilities() {
 		add(Hit{utilityEntry(u), u.Name}, u.ID)
 	}
-	x.Index = rank.New(documents)
-	return x
+	return hits, documents
 }
 
 func detailsOf(tool *tools.Tool) string {
@@ -64,20 +72,9 @@ func detailsOf(tool *tools.Tool) string {
 // Search ranks the catalogue for a plain request. Each tool appears once, through its best entry.
 func (c *Catalog) Search(request string) []Hit {
 	x := c.index()
-	scores := x.Scores(request)
-	var order []int
-	for i, score := range scores {
-		if score > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var hits []Hit
-	seen := map[string]bool{}
-	for _, i := range order {
-		if hit := x.hits[i]; !seen[hit.Tool.Name] {
-			hits, seen[hit.Tool.Name] = append(hits, hit), true
-		}
+	for _, i := range x.Rank(request) {
+		hits = append(hits, x.hits[i])
 	}
 	return hits
 }

@@ -29,7 +29,7 @@ func (e *entry) nameFit(query []token) float64 {
 		if word.stem == "" {
 			continue
 		}
-		if at := position(query, word); at >= 0 && (e.Name == e.Group || query[at].stem == word.stem) {
+		if find(query, word) >= 0 || e.Name == e.Group && position(query, word) >= 0 {
 			found++
 		}
 		parts++

@@ -1,12 +1,13 @@
 // Package rank orders short descriptions of tools by how well they answer a plain request.
 //
-// A word counts by its rarity and by the field that it is found in, through its stem,
-// a synonym or a typo's correction. On top of that come the things that decide between
-// near neighbours: how much of the name is asked for, the direction of a conversion, the kind of file,
-// and whether the request is a question. Pasted values, such as a token or a cron line, count as their names.
+// A request is read into terms: stems, synonyms and pairs of words, with typos corrected. Pasted values,
+// such as a token or a cron line, count as their names. Two judges then score each tool. The weights that
+// [Train] learns from labelled requests know how people ask. The match with the tool's own words
+// knows the tools that have no such requests, and chooses among a tool's aliases.
 package rank
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -27,44 +28,14 @@ type Document struct {
 	Chains, Makes bool
 }
 
-// The weight of a term in each field. A word inside a longer keyword says less than a keyword of its own.
-const inName, inKeyword, inPhrase, inSummary, inDetails = 1.0, 0.75, 0.55, 0.4, 0.18
-
-const (
-	// What a synonym, two words in a row and the whole of a phrase count, against the word itself.
-	bySynonym, byPair, byPhrase = 0.85, 0.45, 0.3
-	// ofKind discounts words like "pdf", which a whole family of tools shares.
-	ofKind = 0.6
-	// again is what a term counts when another of the tool's texts has it too.
-	again = 0.7
-	// steepness lets one telling word outweigh two common ones.
-	steepness = 1.2
-	// breadth breaks near ties for the tool that people ask for in more ways.
-	breadth = 0.05
-)
-
-// A phrase holds the telling words of a keyword that has several. Their order matters in one like "text to hex".
-type phrase struct {
-	words   []token
-	ordered bool
-}
-
-type entry struct {
-	Document
-	weights map[string]float64
-	name    []token
-	phrases []phrase
-	kinds   []string
-	prior   float64
-	// spoken is the name with spaces between its words. Asked for as it is, it wins outright.
-	spoken string
-}
-
 // An Index is immutable.
 type Index struct {
 	*lexicon
 	shapes  []shape
 	entries []entry
+	// groups lists each tool's entries, its own first.
+	groups  [][]int
+	learned model
 	rarity  map[string]float64
 	// holders lists the entries that have each term.
 	holders map[string][]int
@@ -72,9 +43,10 @@ type Index struct {
 	spellings []string
 }
 
-// New indexes documents. Those of one group must be next to each other.
-func New(documents []Document) *Index {
-	x := &Index{lexicon: newLexicon(), shapes: newShapes(), rarity: map[string]float64{}, holders: map[string][]int{}}
+// New indexes documents. Those of one group must be next to each other, the tool itself first.
+// weights is a result of [Train], or "".
+func New(documents []Document, weights string) *Index {
+	x := &Index{lexicon: newLexicon(), shapes: newShapes(), learned: readModel(weights), rarity: map[string]float64{}, holders: map[string][]int{}}
 	for i, d := range documents {
 		e := x.entryOf(d)
 		for term, weight := range e.weights {
@@ -84,7 +56,10 @@ func New(documents []Document) *Index {
 			}
 			x.holders[term] = append(holders, i)
 		}
-		x.entries = append(x.entries, e)
+		if d.Name == d.Group {
+			x.groups = append(x.groups, nil)
+		}
+		x.entries, x.groups[len(x.groups)-1] = append(x.entries, e), append(x.groups[len(x.groups)-1], i)
 	}
 	for term, count := range x.rarity {
 		x.rarity[term] = math.Pow(math.Log(float64(len(documents))/(count+1)), steepness)
@@ -93,151 +68,33 @@ func New(documents []Document) *Index {
 	return x
 }
 
-func (x *Index) entryOf(d Document) entry {
-	e := entry{Document: d, weights: map[string]float64{}, name: x.tokens(x.learn(d.Name))}
-	e.prior, e.spoken = math.Pow(float64(len(d.Keywords)+4), breadth), strings.Join(words(d.Name), " ")
-	e.add(inName, e.name)
-	e.add(inKeyword, x.tokens(x.learn(d.Title)))
-	e.add(inSummary, x.tokens(x.learn(d.Summary)))
-	details := x.tokens(x.learn(d.Details))
-	for i := range details {
-		details[i].pair = "" // neighbours in a list of options mean nothing together
-	}
-	e.add(inDetails, details)
-	for _, keyword := range d.Keywords {
-		tokens := x.tokens(x.learn(keyword))
-		if len(tokens) == 1 {
-			e.add(inKeyword, tokens)
-			continue
-		}
-		e.add(inPhrase, tokens)
-		ordered := hasWord(tokens, "to", "into", "as")
-		if tokens = slices.DeleteFunc(tokens, func(t token) bool { return t.stem == "" }); len(tokens) > 1 {
-			e.phrases = append(e.phrases, phrase{tokens, ordered})
-		}
-	}
-	takes := x.tokens(x.learn(strings.Join(d.Takes, " ")))
-	e.add(inSummary, takes)
-	e.kinds = kindsOf(takes)
-	return e
-}
+// byMatch is what a match counts against the learned weights.
+const byMatch = 0.15
 
-// add records one text's terms. A term that other texts have too gains a little, and never passes 1.
-func (e *entry) add(weight float64, tokens []token) {
-	terms := make([]string, 0, 3*len(tokens))
-	for _, t := range tokens {
-		terms = append(append(terms, t.stem, t.pair), t.ideas...)
-	}
-	terms = slices.DeleteFunc(terms, func(term string) bool { return term == "" })
-	slices.Sort(terms)
-	for _, term := range slices.Compact(terms) {
-		old := e.weights[term]
-		high, low := max(old, weight), min(old, weight)
-		e.weights[term] = high + again*low*(1-high)
-	}
-}
-
-// Scores returns each document's score for a request. Zero is no match.
-func (x *Index) Scores(request string) []float64 {
+// Rank returns the positions of the documents that answer a request, best first, with one for each group.
+func (x *Index) Rank(request string) []int {
 	request = request[:min(len(request), maxRequest)]
 	query := x.read(request)
-	scores, kinds, question := x.wordScores(x.cluesOf(query)), kindsOf(query), isQuestion(query)
-	for i := range x.entries {
-		e := &x.entries[i]
-		if scores[i] > 0 {
-			scores[i] = (scores[i] + x.phraseScore(e, query)) * e.nameFit(query) * e.direction(query) * e.kindFit(kinds) * e.prior
-			if question && e.Makes {
-				scores[i] *= notAnAnswer
-			}
-		}
+	var votes map[string]float64
+	// Words like "this" and "into" tip a balance, but alone they ask for nothing.
+	if slices.ContainsFunc(query, x.knows) {
+		votes = x.learned.votes(featuresOf(query))
 	}
-	if hasIdea(query, "#chain") {
-		x.liftChain(scores)
-	}
+	matches, scores := x.matches(query), map[int]float64{}
+	topVote, topMatch := slices.Max(slices.AppendSeq([]float64{0}, maps.Values(votes))), slices.Max(matches)
 	asked := strings.Join(words(request), " ")
-	for i := range x.entries {
-		if asked == x.entries[i].spoken {
-			scores[i] += 1000
-		}
-	}
-	return scores
-}
-
-// A clue is a term of a request, and what it is worth.
-type clue struct {
-	term  string
-	worth float64
-}
-
-// cluesOf returns the terms that can stand for each word, and for each pair of words. No term comes twice.
-func (x *Index) cluesOf(query []token) (clues [][]clue) {
-	used := map[string]bool{}
-	for _, t := range query {
-		var ways []clue
-		for _, term := range t.terms() {
-			if worth := x.rarity[term]; worth > 0 && !used[term] {
-				if term != t.stem {
-					worth *= bySynonym
-				}
-				if slices.ContainsFunc(t.ideas, isKind) {
-					worth *= ofKind
-				}
-				ways, used[term] = append(ways, clue{term, worth}), true
+	for _, members := range x.groups {
+		group, chosen, match := x.entries[members[0]].Group, x.choose(members, query, matches), 0.0
+		for _, i := range members {
+			if match = max(match, matches[i]); x.entries[i].spoken == asked {
+				chosen, match = i, math.Inf(1)
 			}
 		}
-		clues = append(clues, ways)
-		if worth := x.rarity[t.pair]; worth > 0 && !used[t.pair] {
-			clues, used[t.pair] = append(clues, []clue{{t.pair, worth * byPair}}), true
+		if match > 0 && !x.learned.groups[group] { // with no weights, it is taken to be as likely as its match says
+			scores[chosen] = topVote*min(match/topMatch, 1) + byMatch*match
+		} else if match > 0 || votes[group] > 0 {
+			scores[chosen] = votes[group] + byMatch*match
 		}
 	}
-	return clues
-}
-
-// wordScores counts each word once for each entry, by its best term.
-func (x *Index) wordScores(clues [][]clue) []float64 {
-	scores, best := make([]float64, len(x.entries)), make([]float64, len(x.entries))
-	for _, ways := range clues {
-		clear(best)
-		for _, c := range ways {
-			for _, i := range x.holders[c.term] {
-				best[i] = max(best[i], x.entries[i].weights[c.term]*c.worth)
-			}
-		}
-		for i, score := range best {
-			scores[i] += score
-		}
-	}
-	return scores
-}
-
-// phraseScore rewards the best keyword of which the request has every word.
-func (x *Index) phraseScore(e *entry, query []token) (best float64) {
-	for _, p := range e.phrases {
-		score, last := 0.0, -1
-		for _, word := range p.words {
-			at := position(query, word)
-			if at < 0 || at == last || p.ordered && at < last {
-				score = 0
-				break
-			}
-			last = at
-			if query[at].stem == word.stem {
-				score += x.rarity[word.stem]
-			} else {
-				score += x.rarity[word.stem] * bySynonym * bySynonym
-			}
-		}
-		best = max(best, score)
-	}
-	return best * byPhrase
-}
-
-// liftChain answers a request for several steps: the tool that can chain the best match goes just above it.
-func (x *Index) liftChain(scores []float64) {
-	best := slices.Index(scores, slices.Max(scores))
-	for i := range x.entries {
-		if e := &x.entries[i]; e.Chains && e.OnText == x.entries[best].OnText {
-			scores[i] = scores[best] * 1.01
-		}
-	}
+	return slices.SortedFunc(maps.Keys(scores), func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
 }

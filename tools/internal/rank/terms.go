@@ -62,6 +62,8 @@ func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
+
 // significant returns the words of a text without its fillers.
 func (l *lexicon) significant(text string) []string {
 	return slices.DeleteFunc(words(text), func(word string) bool { return l.filler[word] })
@@ -114,10 +116,12 @@ func (t token) terms() []string {
 
 func (t token) has(idea string) bool { return slices.Contains(t.ideas, idea) }
 
+func (l *lexicon) tokenOf(word string) token { return l.tokens([]string{word})[0] }
+
 func (l *lexicon) tokens(words []string) []token {
 	all, stemmed := make([]token, len(words)), l.stems(words)
 	for i, word := range words {
-		if all[i].word = word; !l.stop[word] && strings.Trim(word, "0123456789") != "" {
+		if all[i].word = word; !l.stop[word] && !isNumber(word) {
 			all[i].stem = stemmed[i]
 		}
 		if i > 0 {

@@ -1,0 +1,43 @@
+package rank
+
+import "slices"
+
+// choose returns the entry that stands for a group: the best alias that the request asks for, or else the tool itself.
+//
+// An alias chooses options for the caller, and a wrong one gives a wrong file without an error. So a good score is not enough:
+// the request must have every word of its name, and name its target as the result. The target alone does for one that beats the tool.
+func (x *Index) choose(members []int, query []token, matches []float64) int {
+	tool := members[0]
+	chosen := tool
+	for _, i := range members[1:] {
+		name := x.entries[i].name
+		asked := !slices.ContainsFunc(name, func(word token) bool { return word.stem != "" && find(query, word) < 0 })
+		if last := len(name) - 1; last > 1 && name[last-1].word == "to" {
+			asked = asksForResult(query, name[last]) && (asked || matches[i] > matches[tool])
+		}
+		if asked && (chosen == tool || matches[i] > matches[chosen]) {
+			chosen = i
+		}
+	}
+	return chosen
+}
+
+// find returns where the query has that very word, or -1. Unlike [position], it does not take one format for another.
+func find(query []token, word token) int {
+	return slices.IndexFunc(query, func(t token) bool { return t.stem == word.stem || t.has("#jpg") && word.has("#jpg") })
+}
+
+// asksForResult tells "to mp4" and "under 2mb" from "mp4 to mov", "is 2mb" and "saved as mp4, but I need mov".
+func asksForResult(query []token, target token) bool {
+	at := find(query, target)
+	if at < 1 {
+		return false
+	}
+	before, after := query[at-1:at], query[at+1:]
+	if isNumber(target.word[:1]) {
+		return hasWord(before, "to", "under", "below", "than", "within")
+	}
+	kinds := kindsOf([]token{target})
+	another := slices.IndexFunc(after, func(t token) bool { return slices.ContainsFunc(kinds, t.has) })
+	return hasWord(before, "to", "into", "as") && !hasWord(after, "to", "into") && (another < 0 || hasWord(after[:another], "from"))
+}
