@@ -1,13 +1,16 @@
 package policy
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // SettingsFile is the name of the settings in the settings folder.
@@ -22,9 +25,9 @@ type Settings struct {
 
 // Remembers reports whether both the settings and the environment let tool use be counted.
 func (s Settings) Remembers() (bool, error) {
-	remember := true
-	err := pick("memory", "").boolean(&remember)
-	return remember && (s.Memory == nil || *s.Memory), err
+	remember, forget := true, false
+	err := errors.Join(pick("memory", "").boolean(&remember), pick("no-memory", "").boolean(&forget))
+	return remember && !forget && (s.Memory == nil || *s.Memory), err
 }
 
 // SettingsDir returns the settings folder, which need not exist, or "" if the user has no home.
@@ -47,7 +50,7 @@ func InheritedSettingsDir() string {
 	return ""
 }
 
-// ReadStored reads a file of the settings folder, without any byte order mark. Until
+// ReadStored reads a file of the settings folder, as UTF-8 without any byte order mark. Until
 // glovebox has written its own, the file that roundertools left is read instead.
 // A file that is in neither place gives no content and no error.
 func ReadStored(name string) (content []byte, path string, err error) {
@@ -61,11 +64,31 @@ func ReadStored(name string) (content []byte, path string, err error) {
 	}
 	for _, folder := range folders {
 		path = filepath.Join(folder, name)
-		if content, err = os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
-			return []byte(strings.TrimPrefix(string(content), "\uFEFF")), path, err
+		if content, err = ReadStoredFile(path); !errors.Is(err, fs.ErrNotExist) {
+			return content, path, err
 		}
 	}
 	return nil, "", nil
+}
+
+// maxStored is the most bytes of a stored file. The largest that glovebox writes has 25 KB.
+const maxStored = 4 << 20
+
+// ReadStoredFile reads one stored file, which Windows PowerShell may have saved as UTF-16.
+func ReadStoredFile(path string) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular(): // opening a named pipe would block
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxStored:
+		return nil, fmt.Errorf("it has more than %d MB", maxStored>>20)
+	}
+	content, err := os.ReadFile(path)
+	if err == nil {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
+	return bytes.TrimSpace(content), err
 }
 
 // LoadSettings reads the settings. With an error it still returns those that could be read.

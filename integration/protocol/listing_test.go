@@ -167,6 +167,7 @@ func TestPrompts(t *testing.T) {
 	}
 	for params, want := range map[string]string{
 		`{"name":"merge-pdfs","arguments":{"files":"/a,1.pdf\n /b.pdf\n"}}`:                `Call merge-pdf with {"inputs":["/a,1.pdf","/b.pdf"]}`,
+		`{"name":"merge-pdfs","arguments":{"files":"/a, b.pdf\n"}}`:                        `{"inputs":["/a, b.pdf"]}`,
 		`{"name":"convert-images","arguments":{"files":"/a.png, /b.png","format":".JPG"}}`: `Call run-tool with {"inputs":["/a.png","/b.png"],"options":{"to":"jpeg"},"tool":"image-converter"}`,
 		`{"name":"shrink-video","arguments":{"file":"/a, b.mp4","size":"8mb"}}`:            `{"inputs":["/a, b.mp4"],"options":{"target":"8mb"}`,
 		`{"name":"redact-pdf","arguments":{"file":"/a.pdf","what":"my \"name\""}}`:         `"my \"name\""`,

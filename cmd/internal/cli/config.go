@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,6 +66,9 @@ func settingOf(c *catalog.Catalog, name, value string) (json.RawMessage, error) 
 			return nil, tools.Errorf(tools.InvalidOptions, "%q is not a list of tools", strings.Join(unknown, ",")).
 				WithHint("Use lean, all, default, pdf, image, files, media, text or tools' names, separated by commas.")
 		}
+		if slices.ContainsFunc(words, func(word string) bool { return c.Utility(word) != nil }) {
+			fmt.Fprintln(os.Stderr, "warning: a utility is never listed by its own name; text lists the tools that run them all")
+		}
 		return tools.Quote(strings.Join(words, ",")), nil
 	case "memory", "experimental":
 		switch strings.ToLower(value) {
@@ -80,7 +84,7 @@ func settingOf(c *catalog.Catalog, name, value string) (json.RawMessage, error) 
 
 func showConfig(asJSON bool) error {
 	settings, settingsErr := policy.LoadSettings()
-	usage, usageErr := store.LoadUsage()
+	usage, usageErr := store.LoadUsage(policy.SettingsDir())
 	memory, memoryErr := settings.Remembers()
 	if err := errors.Join(settingsErr, usageErr, memoryErr); err != nil {
 		fmt.Fprintln(os.Stderr, "warning:", err)

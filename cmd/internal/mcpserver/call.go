@@ -220,7 +220,9 @@ func (w fileWork) do(ctx context.Context, record *auditRecord) (*mcp.CallToolRes
 	if reply.NextOffset > 0 {
 		s.pages.put(key, outcomes)
 	}
-	s.remember(w.tool)
+	if w.args.Offset == 0 { // the later pages of a text are the same use
+		s.remember(w.tool)
+	}
 	return result, nil
 }
 

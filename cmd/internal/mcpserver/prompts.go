@@ -71,7 +71,7 @@ func (s *Server) addPrompts() {
 }
 
 func (s *Server) getPrompt(p prompt, tool *tools.Tool, given map[string]string) (*mcp.GetPromptResult, error) {
-	list, separator := strings.TrimSpace(given[p.files]), "\n"
+	list, separator := given[p.files], "\n"
 	if p.files == "files" && !strings.Contains(list, "\n") {
 		separator = ","
 	}

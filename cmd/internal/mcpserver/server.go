@@ -64,7 +64,7 @@ func New(p *policy.Policy, c *catalog.Catalog) (*Server, error) {
 	}
 	var err error
 	if p.Memory {
-		if s.usage, err = store.LoadUsage(); err != nil {
+		if s.usage, err = store.LoadUsage(p.SettingsDir); err != nil {
 			logf("%v", err)
 		}
 	}

@@ -33,6 +33,9 @@ func write[T Usage | map[string]json.RawMessage](path string, value T) error {
 	if err != nil {
 		return err
 	}
+	if target, err := filepath.EvalSymlinks(path); err == nil { // people keep such files in a repository, behind a link
+		path = target
+	}
 	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
 	if err = os.WriteFile(temporary, append(content, '\n'), 0o600); err == nil {
 		err = os.Rename(temporary, path)
@@ -47,12 +50,15 @@ func write[T Usage | map[string]json.RawMessage](path string, value T) error {
 func Set(folder, name string, value json.RawMessage) error {
 	return update(folder, func() error {
 		content, path, err := policy.ReadStored(policy.SettingsFile)
-		if err != nil {
-			return err
-		}
 		settings := map[string]json.RawMessage{}
-		if len(content) > 0 && (json.Unmarshal(content, &settings) != nil || settings == nil) {
-			return fmt.Errorf("%s is broken; mend it, or run glovebox config reset", path)
+		if err == nil && len(content) > 0 {
+			err = json.Unmarshal(content, &settings)
+		}
+		if err == nil && settings == nil {
+			err = errors.New("it is not an object")
+		}
+		if err != nil {
+			return fmt.Errorf("%s is broken (%w); mend it, or run glovebox config reset", path, err)
 		}
 		settings[name] = value
 		return write(filepath.Join(folder, policy.SettingsFile), settings)

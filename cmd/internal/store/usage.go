@@ -3,7 +3,9 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,6 +31,8 @@ const (
 type Usage struct {
 	Version int            `json:"version"`
 	Tools   map[string]use `json:"tools"`
+	// inherited is set if it was read from another folder than the one that counts are written in.
+	inherited bool
 }
 
 type use struct {
@@ -36,17 +40,26 @@ type use struct {
 	Last  string `json:"last"`
 }
 
-// LoadUsage reads the usage. A broken file gives an empty one, with the error.
-func LoadUsage() (Usage, error) {
-	content, path, err := policy.ReadStored(usageFile)
+// errLater keeps this release from writing over what a later one stored.
+var errLater = errors.New("a later release wrote it")
+
+// LoadUsage reads the usage in folder or, until there is any, what [policy.ReadStored] finds.
+// A file that cannot be read gives an empty one, with the error.
+func LoadUsage(folder string) (Usage, error) {
+	path := filepath.Join(folder, usageFile)
+	content, err := policy.ReadStoredFile(path)
+	inherited := folder == "" || errors.Is(err, fs.ErrNotExist)
+	if inherited {
+		content, path, err = policy.ReadStored(usageFile)
+	}
 	usage, parseErr := parseUsage(content)
-	if err = cmp.Or(err, parseErr); err != nil {
-		err = fmt.Errorf("%s is broken (%w), so there are no favourites; the next use replaces it", path, err)
+	if usage.inherited, err = inherited, cmp.Or(err, parseErr); err != nil {
+		err = fmt.Errorf("%s is broken (%w), so there are no favourites; mend it, or run glovebox config reset", path, err)
 	}
 	return usage, err
 }
 
-// parseUsage drops the entries that are not valid, and reads another version as empty.
+// parseUsage drops the entries that are not valid.
 func parseUsage(content []byte) (Usage, error) {
 	usage := Usage{Version: usageVersion, Tools: map[string]use{}}
 	var stored struct {
@@ -56,8 +69,13 @@ func parseUsage(content []byte) (Usage, error) {
 	if len(content) == 0 {
 		return usage, nil
 	}
-	if err := json.Unmarshal(content, &stored); err != nil || stored.Version != usageVersion {
+	switch err := json.Unmarshal(content, &stored); {
+	case stored.Version > usageVersion:
+		return usage, errLater
+	case err != nil:
 		return usage, err
+	case stored.Version != usageVersion:
+		return usage, errors.New("it has no version")
 	}
 	for name, raw := range stored.Tools {
 		var entry use
@@ -90,21 +108,31 @@ func (u Usage) Favourites(today time.Time) []string {
 	return names[:min(len(names), maxFavourites)]
 }
 
-// Count adds one use of a tool to the file in folder. Until that file exists, it
-// builds on inherited, which was read before confinement closed other folders.
-func Count(folder, tool string, inherited Usage) error {
+// Count adds one use of a tool to the file in folder. Until that file exists, it builds on what atStart
+// inherited, which was read before confinement closed other folders. A broken file is set aside, not lost.
+func Count(folder, tool string, atStart Usage) error {
 	return update(folder, func() error {
 		path := filepath.Join(folder, usageFile)
-		content, err := os.ReadFile(path)
-		usage, _ := parseUsage([]byte(strings.TrimPrefix(string(content), "\uFEFF"))) // a broken file was reported at the start
-		if err != nil {
-			maps.Copy(usage.Tools, inherited.Tools)
+		content, readErr := policy.ReadStoredFile(path)
+		usage, err := parseUsage(content)
+		switch {
+		case errors.Is(readErr, fs.ErrNotExist):
+			if atStart.inherited {
+				maps.Copy(usage.Tools, atStart.Tools)
+			}
+		case readErr != nil || errors.Is(err, errLater):
+			return fmt.Errorf("%s: %w", path, cmp.Or(readErr, err))
+		case err != nil:
+			if err := os.Rename(path, path+".broken"); err != nil {
+				return err
+			}
 		}
 		usage.Tools[tool] = use{usage.Tools[tool].Count + 1, time.Now().Format(time.DateOnly)}
-		for len(usage.Tools) > maxEntries {
-			delete(usage.Tools, slices.MinFunc(slices.Collect(maps.Keys(usage.Tools)), func(a, b string) int {
-				return cmp.Or(cmp.Compare(usage.Tools[a].Last, usage.Tools[b].Last), cmp.Compare(usage.Tools[a].Count, usage.Tools[b].Count), cmp.Compare(a, b))
-			}))
+		stalestFirst := slices.SortedFunc(maps.Keys(usage.Tools), func(a, b string) int {
+			return cmp.Or(cmp.Compare(usage.Tools[a].Last, usage.Tools[b].Last), cmp.Compare(usage.Tools[a].Count, usage.Tools[b].Count), cmp.Compare(a, b))
+		})
+		for _, name := range stalestFirst[:max(len(stalestFirst)-maxEntries, 0)] {
+			delete(usage.Tools, name)
 		}
 		return write(path, usage)
 	})
