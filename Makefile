@@ -2,6 +2,8 @@
 export CGO_ENABLED = 0
 GO_FLAGS = -trimpath -tags nodynamic,rig
 PREFIX ?= $(HOME)/.local
+# zsh and sh leave the ~ of PREFIX=~/opt as it is.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 FUZZTIME ?= 20s
 
 .PHONY: build demo test test-deps test-kernel test-wine lint fuzz bench docs weights dist install uninstall

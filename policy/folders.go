@@ -76,6 +76,9 @@ func (p *Policy) allow(writable, readOnly []string) {
 	if named {
 		return
 	}
+	if len(writable)+len(readOnly) > 0 {
+		p.Notices = append(p.Notices, "--allow or --read-only is empty, so the default folders are allowed: the home and working folders")
+	}
 	if p.Home != "" && p.Home != filepath.Dir(p.Home) {
 		p.addFolder(Folder{Given: p.Home, Default: true})
 	}

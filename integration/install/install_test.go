@@ -1,10 +1,13 @@
 package install_test
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -115,6 +118,9 @@ func TestOwnEntryKeepsItsOtherKeys(t *testing.T) {
 func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 	for _, c := range [][3]string{
 		{"cursor", ".cursor/mcp.json", `{"mcpServers": {`}, {"cursor", ".cursor/mcp.json", `{"mcpServers": []}`},
+		{"cursor", ".cursor/mcp.json", `{"mcpServers": {}, "mcpServers": {}}`}, {"cursor", ".cursor/mcp.json", `{"mcpServers": {"glovebox": {}, "glovebox": {}}}`},
+		{"cursor", ".cursor/mcp.json", `{"mcpServers": {"glovebox": {"url": "https://example.com"}}}`}, {"cursor", ".cursor/mcp.json", "\xff\xfe{\x00}\x00"},
+		{"codex", ".codex/config.toml", "[mcp_servers.glovebox]\nurl = 'https://example.com'\n"},
 		{"codex", ".codex/config.toml", "mcp_servers = { other = { command = 'x' } }\n"},
 	} {
 		home := h.Folder(t)
@@ -123,8 +129,59 @@ func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 			t.Errorf("%s: %+v", c[2], exit)
 		}
 	}
-	if exit := glovebox(t, h.Folder(t), "install", "cursor", "--timeout", "soon"); exit.Status != 2 {
-		t.Errorf("a bad flag was installed: %+v", exit)
+	home := h.Folder(t)
+	path := h.Write(t, home, ".cursor/mcp.json", "{}")
+	h.Check(t, os.Chmod(path, 0o444))
+	if exit := glovebox(t, home, "install", "cursor"); !strings.Contains(exit.Stderr, "read-only") || string(h.Read(t, path)) != "{}" {
+		t.Errorf("a read-only file: %+v", exit)
+	}
+}
+
+func TestEntryThatWouldNotStartIsRefused(t *testing.T) {
+	for _, flags := range [][]string{{"--timeout", "soon"}, {"--timeout", "soon", "--print"}, {"--allow", ""}, {"--only", "bogus"}, {"--audit", "missing/a.log"}} {
+		home := h.Folder(t)
+		if exit := glovebox(t, home, append([]string{"install", "cursor"}, flags...)...); exit.Status != 2 || exit.Stdout != "" || len(h.Tree(t, home)) > 0 {
+			t.Errorf("%q: %+v", flags, exit)
+		}
+	}
+}
+
+func TestOddButValidFiles(t *testing.T) {
+	for _, c := range [][4]string{
+		{"cursor", ".cursor/mcp.json", `{"mcpServers": null}`, ""}, {"cursor", ".cursor/mcp.json", "// only", "// only\n"},
+		{"cursor", ".cursor/mcp.json", "{}\n// end", "// end\n"}, {"codex", ".codex/config.toml", `["mcp_servers"."glovebox"]`, ""},
+	} {
+		home := h.Folder(t)
+		path := h.Write(t, home, c[1], c[2])
+		if exit := glovebox(t, home, "install", c[0]); exit.Status != 0 || entryIn(t, path).Command == "" || !strings.Contains(string(h.Read(t, path)), c[3]) {
+			t.Errorf("%s: %+v, and the file has %s", c[2], exit, h.Read(t, path))
+		}
+	}
+}
+
+func TestDroppedFlagsAreShown(t *testing.T) {
+	for _, client := range []string{"cursor", "codex"} {
+		home := h.Folder(t)
+		glovebox(t, home, "install", client, "--deny", "tax returns")
+		if said := glovebox(t, home, "install", client).Stdout; !strings.Contains(said, "no longer apply: mcp --deny 'tax returns'") {
+			t.Errorf("%s: %s", client, said)
+		}
+	}
+}
+
+func TestLinkAndOwnerAreKept(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links need a privilege there, and owners are inherited")
+	}
+	home := h.Folder(t)
+	link, target := filepath.Join(home, ".cursor", "mcp.json"), filepath.Join(home, "dotfiles", "cursor.json")
+	h.Check(t, errors.Join(os.Mkdir(filepath.Dir(link), 0o700), os.Symlink("../dotfiles/cursor.json", link)))
+	glovebox(t, home, "install", "cursor")
+	owner := cmp.Or(os.Getuid(), 1234)
+	h.Check(t, os.Chown(target, owner, -1))
+	glovebox(t, home, "install", "cursor", "--no-memory")
+	if _, err := os.Readlink(link); err != nil || len(entryIn(t, target).Args) != 2 || strings.Fields(h.Program(t, "ls", "-ln", target))[2] != strconv.Itoa(owner) {
+		t.Errorf("the folders hold %s", h.Program(t, "ls", "-lnRA", home))
 	}
 }
 
@@ -137,5 +194,22 @@ func TestClaudeCodeIsAskedItself(t *testing.T) {
 	want := "mcp|add|--scope|user|glovebox|--|" + h.Binary(t) + "|mcp|--allow|" + home + "/a b|\n"
 	if got := glovebox(t, home, "install", "claude-code", "--allow", "~/a b").Stdout; got != want {
 		t.Errorf("claude was given %s", got)
+	}
+}
+
+func TestClaudeCodeEntryIsNotLostInSilence(t *testing.T) {
+	const claude = `#!/bin/sh
+case $2 in
+get) echo "Args: mcp --deny taxes" ;;
+remove) [ -e removed ] && { echo "No user-scoped MCP server found with name: glovebox"; exit 1; }; : >removed ;;
+add) [ -e removed ] && echo "disk full" || echo "MCP server glovebox already exists"; exit 1 ;;
+esac`
+	home := h.Folder(t)
+	h.Check(t, os.Chmod(h.Write(t, home, "claude", claude), 0o755))
+	if exit := glovebox(t, home, "install", "claude-code"); exit.Status != 1 || !strings.Contains(exit.Stderr, "disk full") || !strings.Contains(exit.Stderr, "--deny taxes") {
+		t.Errorf("a failed replacement: %+v", exit)
+	}
+	if exit := glovebox(t, home, "uninstall", "claude-code"); exit.Status != 0 || !strings.Contains(exit.Stdout, "Nothing to change") {
+		t.Errorf("nothing to remove: %+v", exit)
 	}
 }

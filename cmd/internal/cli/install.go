@@ -40,10 +40,13 @@ func installCommand(c *catalog.Catalog) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if printOnly {
+			flags.Out, flags.Audit = "", "" // checking these would create them
+		}
+		if err := checkFlags(c, flags); err != nil {
+			return err
+		}
 		if !printOnly {
-			if err := checkFlags(c, flags); err != nil {
-				return err
-			}
 			return tell(install.Apply(client, command))
 		}
 		where, entry, err := install.Print(client, command)
@@ -70,11 +73,11 @@ func tell(said string, err error) error {
 // checkFlags finds now, in a terminal, what would otherwise fail out of sight inside the client.
 func checkFlags(c *catalog.Catalog, flags policy.Flags) error {
 	p, err := policy.ForServer(flags, mcpserver.UsesConverter(c))
+	if err == nil {
+		_, err = mcpserver.New(p, c) // which also prints its warnings
+	}
 	if err != nil {
 		return tools.Errorf(tools.InvalidOptions, "%v", err)
-	}
-	for _, problem := range p.Unusable {
-		fmt.Fprintln(os.Stderr, "warning:", problem)
 	}
 	return nil
 }
@@ -103,6 +106,8 @@ func serverCommand(given *pflag.FlagSet) (command []string, err error) {
 			case name == "--print", value == "false" && flag.Value.Type() == "bool":
 			case flag.Value.Type() == "bool":
 				command = append(command, name)
+			case strings.TrimSpace(value) == "": // as from a shell variable that is not set
+				err = tools.Errorf(tools.InvalidOptions, "%s is empty; give it a value, or leave it out", name)
 			case slices.Contains([]string{"--allow", "--read-only", "--out", "--audit"}, name):
 				command = append(command, name, (&policy.Policy{Home: home}).Expand(value))
 			default:
@@ -110,5 +115,5 @@ func serverCommand(given *pflag.FlagSet) (command []string, err error) {
 			}
 		}
 	})
-	return command, nil
+	return command, err
 }

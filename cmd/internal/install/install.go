@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 // entryName is what the server is called in a client's configuration.
@@ -24,8 +22,15 @@ func Clients() []string {
 	return []string{"claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini"}
 }
 
-// An editor returns a file's content with the entry set to a command line or, for none, removed.
-type editor func(content []byte, command []string) ([]byte, error)
+// An editor returns a file's content with the entry set to a command line or, for none, removed. It also returns the entry as it was.
+type editor func(content []byte, command []string) (edited []byte, old entry, err error)
+
+// An entry is what matters of a server's settings, in JSON or TOML.
+type entry struct {
+	Args []string
+	// A remote server has one of these.
+	URL, HTTPURL string
+}
 
 func locate(client string) (path string, edit editor, err error) {
 	home, homeErr := os.UserHomeDir()
@@ -60,26 +65,36 @@ func Apply(client string, command []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil { // people keep such files in a repository, behind a link
-		path = target
-	}
+	path = behindLinks(path)
 	before, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
 	content := bytes.TrimPrefix(before, []byte("\uFEFF"))
-	after, err := edit(content, command)
+	after, old, err := edit(content, command)
 	switch {
+	case bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")):
+		err = errors.New("it is saved as UTF-16, not UTF-8")
 	case err != nil:
-		return "", fmt.Errorf("%s was left as it is: %w; mend it, or add the entry that --print shows", path, err)
+	case command != nil && old.URL+old.HTTPURL != "":
+		err = errors.New("it has a remote server named " + entryName)
 	case bytes.Equal(after, content):
 		return "Nothing to change in " + path + ".", nil
+	case isReadOnly(path):
+		err = errors.New("it is read-only")
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s was left as it is: %w; mend it, or add the entry that --print shows", path, err)
 	}
 	backup, err := replace(path, before, slices.Concat(before[:len(before)-len(content)], after))
+	said := "Changed " + path + "."
 	if backup != "" {
-		backup = " The file as it was is " + backup + "."
+		said += " The file as it was is " + backup + "."
 	}
-	return "Changed " + path + "." + backup + " Restart the client.", err
+	if said += " Restart the client."; command != nil && len(old.Args) > 1 && !slices.Equal(old.Args, command[1:]) {
+		said += "\nIts earlier arguments no longer apply: " + ShellLine(old.Args) // one of them may have kept a folder closed
+	}
+	return said, err
 }
 
 // Print returns what Apply would add, and where. It changes nothing.
@@ -91,67 +106,8 @@ func Print(client string, command []string) (where, entry string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	content, err := edit(nil, command)
+	content, _, err := edit(nil, command)
 	return path, string(content), err
-}
-
-// replace writes a backup and then renames the new content into place. Both keep the file's mode, since it may hold tokens.
-func replace(path string, before, after []byte) (backup string, err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
-	}
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-		if backup, err = writeBeside(path, "."+time.Now().Format("20060102")+"-*.bak", before, mode); err != nil {
-			return "", err
-		}
-	}
-	temporary, err := writeBeside(path, ".*.tmp", after, mode)
-	if err != nil {
-		return "", err
-	}
-	return backup, os.Rename(temporary, path)
-}
-
-func writeBeside(path, suffix string, content []byte, mode fs.FileMode) (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+suffix)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		_ = os.Remove(file.Name()) // the write's error is the one to report
-	}
-	return file.Name(), err
-}
-
-func claudeArguments(command []string) []string {
-	if command == nil {
-		return []string{"mcp", "remove", "--scope", "user", entryName}
-	}
-	return append([]string{"mcp", "add", "--scope", "user", entryName, "--"}, command...)
-}
-
-// askClaude leaves Claude Code's file to Claude Code, which rewrites it while it runs.
-func askClaude(command []string) (string, error) {
-	claude := func(command []string) (string, error) {
-		said, err := exec.Command("claude", claudeArguments(command)...).CombinedOutput()
-		return strings.TrimSpace(string(said)), err
-	}
-	said, err := claude(command)
-	if err != nil && command != nil && strings.Contains(said, "already exists") {
-		if said, err = claude(nil); err == nil {
-			said, err = claude(command)
-		}
-	}
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return "", fmt.Errorf("claude is not on PATH; where it is, run: claude %s", ShellLine(claudeArguments(command)))
-	case err != nil:
-		return "", fmt.Errorf("claude failed: %s", cmp.Or(said, err.Error()))
-	}
-	return said, nil
 }
 
 // ShellLine spells words for a POSIX shell.

@@ -3,7 +3,7 @@ package install
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,44 +21,80 @@ type jsonEditor struct {
 	newline, indent string
 }
 
-func (e jsonEditor) edit(content []byte, command []string) ([]byte, error) {
+func (e jsonEditor) edit(content []byte, command []string) (edited []byte, old entry, err error) {
 	e.newline, e.indent = newlineOf(content), cmp.Or(strings.Trim(string(regexp.MustCompile(`\n[ \t]+"`).Find(content)), "\n\""), "  ")
-	root, err := hujson.Parse(content)
-	if err != nil { // a file that is empty, or holds only comments, has no servers yet
-		var emptyErr error
-		if root, emptyErr = hujson.Parse(slices.Concat(content, []byte("{}"+e.newline))); emptyErr != nil {
-			return nil, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
+	root, err := e.parse(content)
+	if err != nil {
+		return nil, old, err
+	}
+	if found := root.Find("/" + e.key + "/" + entryName); found != nil {
+		standard := found.Clone()
+		standard.Standardize()
+		_ = json.Unmarshal(standard.Pack(), &old) // what has another shape is replaced all the same
+	} else if command == nil {
+		return content, old, nil
+	}
+	object := &root
+	for depth, name := range []string{e.key, entryName} {
+		parent, err := objectOf(object, name)
+		if err != nil {
+			return nil, old, err
 		}
+		if command == nil && name == entryName {
+			remove(parent, name)
+			return root.Pack(), old, nil
+		}
+		object = e.member(parent, name, depth+1)
 	}
-	top, isObject := root.Value.(*hujson.Object)
-	if !isObject {
-		return nil, errors.New("it is not a JSON object")
-	}
-	if command == nil && root.Find("/"+e.key+"/"+entryName) == nil {
-		return content, nil
-	}
-	servers, isObject := e.member(top, e.key, 1).Value.(*hujson.Object)
-	if !isObject {
-		return nil, fmt.Errorf("its %s is not an object", e.key)
-	}
-	if command == nil {
-		remove(servers, entryName)
-		return root.Pack(), nil
-	}
-	entry, isObject := e.member(servers, entryName, 2).Value.(*hujson.Object)
-	if !isObject {
-		return nil, fmt.Errorf("its %s is not an object", entryName)
+	server, err := objectOf(object, "args", "command")
+	if err != nil {
+		return nil, old, err
 	}
 	args := &hujson.Array{}
 	for i, arg := range command[1:] {
 		args.Elements = append(args.Elements, hujson.Value{BeforeExtra: bytes.Repeat([]byte(" "), min(i, 1)), Value: hujson.String(arg)})
 	}
-	e.member(entry, "args", 3).Value = args
-	e.member(entry, "command", 3).Value = hujson.String(command[0])
+	e.member(server, "args", 3).Value = args
+	e.member(server, "command", 3).Value = hujson.String(command[0])
 	if e.typed {
-		e.member(entry, "type", 3).Value = hujson.String("stdio")
+		e.member(server, "type", 3).Value = hujson.String("stdio")
 	}
-	return root.Pack(), nil
+	return root.Pack(), old, nil
+}
+
+// parse also takes a last comment with no line break after it, and a file that has nothing but comments.
+func (e jsonEditor) parse(content []byte) (hujson.Value, error) {
+	root, err := hujson.Parse(content)
+	if err == nil {
+		return root, nil
+	}
+	if len(content) > 0 && !bytes.HasSuffix(content, []byte("\n")) {
+		content = slices.Concat(content, []byte(e.newline))
+	}
+	for _, ending := range []string{"", "{}" + e.newline} {
+		if root, err := hujson.Parse(slices.Concat(content, []byte(ending))); err == nil {
+			return root, nil
+		}
+	}
+	return root, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
+}
+
+// objectOf returns a value as the object in which names are to be edited. null counts as an empty one.
+// A name that is there twice is refused, since the edit might be to the one that the client ignores.
+func objectOf(value *hujson.Value, names ...string) (*hujson.Object, error) {
+	if value.Value.Kind() == 'n' {
+		value.Value = &hujson.Object{}
+	}
+	object, isObject := value.Value.(*hujson.Object)
+	if !isObject {
+		return nil, fmt.Errorf("what should hold %s is not an object", names[0])
+	}
+	for _, name := range names {
+		if first := indexOf(object, name); first >= 0 && indexOf(&hujson.Object{Members: object.Members[first+1:]}, name) >= 0 {
+			return nil, fmt.Errorf("it has the key %s twice", name)
+		}
+	}
+	return object, nil
 }
 
 func indexOf(object *hujson.Object, name string) int {

@@ -12,13 +12,17 @@ import (
 )
 
 // editTOML edits Codex's file line by line, to keep its comments, and then checks that nothing else has changed its meaning.
-func editTOML(content []byte, command []string) ([]byte, error) {
+func editTOML(content []byte, command []string) ([]byte, entry, error) {
+	var old struct {
+		Servers map[string]entry `toml:"mcp_servers"`
+	}
+	_ = toml.Unmarshal(content, &old) // what has another shape is replaced all the same
 	before, _, err := withoutEntry(content)
 	if err != nil {
-		return nil, fmt.Errorf("it is not valid TOML (%w)", err)
+		return nil, entry{}, fmt.Errorf("it is not valid TOML (%w)", err)
 	}
 	newline := newlineOf(content)
-	header := regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?` + entryName + `["']?\s*([.\]])`)
+	header := regexp.MustCompile(`^\s*\[\s*["']?mcp_servers["']?\s*\.\s*["']?` + entryName + `["']?\s*([.\]])`)
 	replaced := regexp.MustCompile(`^\s*["']?(command|args)["']?\s*=`)
 	var edited strings.Builder
 	table, found := "", false // table is "]" in the entry, "." in a table below it, and otherwise ""
@@ -49,9 +53,9 @@ func editTOML(content []byte, command []string) ([]byte, error) {
 	}
 	after, hasEntry, err := withoutEntry([]byte(edited.String()))
 	if err != nil || !reflect.DeepEqual(before, after) || hasEntry != (command != nil) {
-		return nil, errors.New("its servers are written in a form that cannot be edited safely")
+		return nil, entry{}, errors.New("its servers are written in a form that cannot be edited safely")
 	}
-	return []byte(edited.String()), nil
+	return []byte(edited.String()), old.Servers[entryName], nil
 }
 
 // keysOf relies on a JSON string being a TOML string too.
