@@ -108,11 +108,15 @@ func rootCommand(c *catalog.Catalog, args []string) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag(c))
 	addServerFlags(root, &flags)
 	root.Flags().VisitAll(hide)
-	root.AddCommand(mcpCommand(c), listCommand(c), suggestCommand(c), configCommand(c), doctorCommand(c), installCommand(c), uninstallCommand())
+	mcp, completing := mcpCommand(c), len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd)
+	if !completing {
+		mcp.SetOut(os.Stderr) // standard output is the protocol's
+	}
+	root.AddCommand(mcp, listCommand(c), suggestCommand(c), configCommand(c), doctorCommand(c), installCommand(c), uninstallCommand())
 	root.SetHelpCommand(helpCommand(c))
 
 	// Only the named tool gets a command: building three hundred would slow every start.
-	if len(args) > 1 && (args[0] == "help" || strings.HasPrefix(args[0], cobra.ShellCompRequestCmd)) {
+	if len(args) > 1 && (args[0] == "help" || completing) {
 		args = args[1:]
 	}
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && !hasCommand(root, args[0]) {

@@ -43,9 +43,14 @@ func addOptionFlags(cmd *cobra.Command, entry catalog.Entry, given tools.Options
 			flag.NoOptDefVal, negation.NoOptDefVal, negation.Hidden = "true", "true", true
 		}
 		if choices := choicesOf(option.Schema); choices != nil {
-			_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+			offer(cmd, name, choices...)
 		}
 	}
+}
+
+// offer has the shell complete a flag's value from choices.
+func offer(cmd *cobra.Command, flag string, choices ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 func kebab(name string) string {

@@ -70,6 +70,7 @@ func listCommand(c *catalog.Catalog) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().StringVar(&family, "family", "", "only one `FAMILY`: pdf, image, files, media or text")
+	offer(cmd, "family", "pdf", "image", "files", "media", "text")
 	return cmd
 }
 
@@ -82,7 +83,7 @@ func suggestCommand(c *catalog.Catalog) *cobra.Command {
 		RunE: func(_ *cobra.Command, words []string) error {
 			hits := c.Search(strings.Join(words, " "))
 			if len(hits) == 0 {
-				return tools.Errorf(tools.NotFound, "no tool matches").WithHint("Try other words, or glovebox list.")
+				return tools.Errorf(tools.NotFound, "no tool matches").WithHint("Try other words, in English, or glovebox list.")
 			}
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			for _, hit := range hits[:min(len(hits), 5)] {

@@ -34,7 +34,6 @@ func mcpCommand(c *catalog.Catalog) *cobra.Command {
 	}
 	// An MCP bundle spreads the folders that its user picked over plain arguments.
 	cmd.Flags().BoolVar(&allowEach, "allow-each", false, "allow the folders that the remaining arguments name")
-	cmd.SetOut(os.Stderr) // standard output is the protocol's
 	addServerFlags(cmd, &flags)
 	return cmd
 }
@@ -56,11 +55,17 @@ func addServerFlags(cmd *cobra.Command, f *policy.Flags) {
 	set.BoolVar(&f.NoMemory, "no-memory", false, "neither count tool use nor list favourites")
 	set.BoolVar(&f.Experimental, "experimental", false, "accepted for compatibility; it changes nothing")
 	addSandboxFlags(cmd, &f.MaxMemory, &f.Sandbox)
+	offer(cmd, "tools", "lean", "all", "default", "pdf", "image", "files", "media", "text")
+	offer(cmd, "only", "all", "default", "pdf", "image", "files", "media", "text")
+	for _, name := range []string{"allow", "read-only", "out"} {
+		_ = cmd.MarkFlagDirname(name) // the flag exists
+	}
 }
 
 func addSandboxFlags(cmd *cobra.Command, maxMemory, sandbox *string) {
 	cmd.Flags().StringVar(maxMemory, "max-memory", "", "a worker's memory `SIZE` (default 2gib; pooled text workers 512mib, converters 4gib)")
 	cmd.Flags().StringVar(sandbox, "sandbox", "", "the `MODE` best-effort runs with what the system offers (default required)")
+	offer(cmd, "sandbox", "required", "best-effort")
 }
 
 func serve(c *catalog.Catalog, flags policy.Flags) error {
