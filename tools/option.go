@@ -33,7 +33,9 @@ type Option struct {
 	// Short is the option's one-letter flag, if it has one.
 	Short    string
 	Required bool
-	Schema   Schema
+	// Needed marks an option that most calls give, though it is not required. A search hit's example has a place for it.
+	Needed bool
+	Schema Schema
 
 	also     []string
 	choices  []string
@@ -137,6 +139,7 @@ func optionOf(field reflect.StructField) Option {
 		Name:     cmp.Or(tag("name"), strings.ToLower(field.Name[:1])+field.Name[1:]),
 		Short:    tag("short"),
 		Required: tag("required") == "true",
+		Needed:   tag("needed") == "true",
 		Schema:   schemaOf(field.Type),
 		also:     bars(tag("also")),
 		choices:  bars(tag("options")),

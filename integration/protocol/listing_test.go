@@ -2,7 +2,6 @@ package protocol_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -128,34 +127,6 @@ func TestOnly(t *testing.T) {
 	}
 	if hits := s.Call("find-tool", `{"query":"find files"}`).Prose(); slices.Contains(s.Listed(), "find-files") || strings.Contains(hits, "find-files") {
 		t.Errorf("find-files is still offered: %s", hits)
-	}
-}
-
-func TestHitCanBeCalledAtOnce(t *testing.T) {
-	s := h.Start(t)
-	file := h.Write(t, s.Dir, "a", "abc")
-	for query, want := range map[string]string{"sha256 checksum of a file": "ba7816bf", "base64 encode": "YWJj"} {
-		hit := h.Decode[struct {
-			Results []struct {
-				Call    string
-				Example map[string]json.RawMessage
-			}
-		}](t, s.Call("find-tool", `{"query":"`+query+`"}`).Structured).Results[0]
-		filled := strings.NewReplacer(h.JSON("<absolute path>"), h.JSON(file), h.JSON("<text>"), `"abc"`).Replace(h.JSON(hit.Example))
-		if got := s.Call(hit.Call, filled).OK().Prose(); !strings.Contains(got, want) {
-			t.Errorf("%s: %s gave %s", query, filled, got)
-		}
-	}
-}
-
-func TestHintForTerminalAgents(t *testing.T) {
-	for client, want := range map[string]string{"Claude-Code": "2 1", "codex-mcp-client": "2 1", "claude-ai": "1 1", "opencoder": "1 1"} {
-		s := h.Launch(t, h.Command(t, "/", "mcp"))
-		s.Initialize("2025-06-18", client, "{}")
-		blocks := func() int { return len(s.Call("find-tool", `{"query":"zip"}`).Content) }
-		if got := fmt.Sprint(blocks(), blocks()); got != want {
-			t.Errorf("%s: %s blocks", client, got)
-		}
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 type unlockOptions struct {
-	Password string `short:"p" help:"The password that opens the PDF. One that only has restrictions needs none."`
+	Password string `needed:"true" short:"p" help:"The password that opens the PDF. One that only has restrictions needs none."`
 }
 
 func unlockPDF() tools.Tool {

@@ -36,6 +36,8 @@ type Param struct {
 	Max         *float64        `json:"max,omitempty"`
 	Integer     bool            `json:"integer,omitempty"`
 	FlagsParam  string          `json:"flagsParam,omitempty"`
+	// Needed, from the tag needed, marks a parameter whose default is of little use, such as a key.
+	Needed bool `json:"-"`
 
 	fallback js.Value
 }
@@ -64,6 +66,7 @@ func paramOf(field reflect.StructField) Param {
 		Min:         bound(tag("min")),
 		Max:         bound(tag("max")),
 		FlagsParam:  tag("flags"),
+		Needed:      tag("needed") == "true",
 	}
 	p.Label = labelOf(p.Name)
 	switch fallback := tag("default"); field.Type {

@@ -59,6 +59,8 @@ func newShapes() (shapes []shape) {
 		{`\b0x[[:xdigit:]]+\b`, "hex"},
 		{`\b\d{5,}\.\d+\b`, "number"},
 		{`</?[a-z][a-z\d]*>`, " html "},
+		// These scripts put no space around a word like PDF.
+		{`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]+`, " "},
 		// What people write in many ways and tools in one.
 		{`(?i)\b(base|sha|utf|rot|crc|md)[ -](\d+)\b`, "$1$2"},
 		{`(?i)\b(?:b|ascii|a|z)(32|58|62|85|91)\b`, "base$1"},

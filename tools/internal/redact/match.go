@@ -19,7 +19,7 @@ const placeholder = "█"
 
 // A Query says what to remove.
 type Query struct {
-	Terms      []string `short:"t" also:"term|words" help:"Words or phrases to remove. A space matches any amount of space, or a line break."`
+	Terms      []string `needed:"true" short:"t" also:"term|words" help:"Words or phrases to remove. A space matches any amount of space, or a line break."`
 	Patterns   []string `options:"email|phone|card|ssn" also:"pattern" help:"Kinds of personal data to find and remove."`
 	Regex      string   `help:"A regular expression, in JavaScript's syntax, whose matches are removed."`
 	MatchCase  bool     `default:"false" help:"Match terms and regex only in the same letter case."`

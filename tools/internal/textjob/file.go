@@ -28,7 +28,7 @@ func UtilityTool(u *text.Utility) *tools.Tool {
 	describe := func() []tools.Option {
 		var options []tools.Option
 		for _, p := range u.Params() {
-			options = append(options, tools.Option{Name: p.Name, Schema: schemaOf(p)})
+			options = append(options, tools.Option{Name: p.Name, Needed: p.Needed, Schema: schemaOf(p)})
 		}
 		return append(options, tools.OptionsOf[reading]()...)
 	}
@@ -82,7 +82,7 @@ func runUtility(job *tools.Job, u *text.Utility, given tools.Options) error {
 }
 
 type pipelineOptions struct {
-	Steps     stepList `help:"The steps, such as [{\"utilityId\":\"trim\"},{\"utilityId\":\"case\",\"params\":{\"mode\":\"upper\"}}]. Each may have id, enabled, condition and onError (passthrough, empty, stop); type branch, macro or each nests further steps."`
+	Steps     stepList `needed:"true" help:"The steps, such as [{\"utilityId\":\"trim\"},{\"utilityId\":\"case\",\"params\":{\"mode\":\"upper\"}}]. Each may have id, enabled, condition and onError (passthrough, empty, stop); type branch, macro or each nests further steps."`
 	Share     string   `help:"A share link, in place of steps."`
 	MakeShare bool     `help:"Also return a share link of the steps and their parameters."`
 	reading

@@ -15,7 +15,7 @@ const maxComparisons = 1_000_000_000
 
 func stringDistance() text.Utility {
 	type params struct {
-		Other      string `help:"The text to compare the input with."`
+		Other      string `needed:"true" help:"The text to compare the input with."`
 		Algorithm  string `default:"levenshtein" options:"levenshtein|damerau-levenshtein|hamming|jaro|jaro-winkler|dice|jaccard|lcs|cosine" help:"The measure."`
 		IgnoreCase bool   `help:"Compare in lower case."`
 		Normalized bool   `help:"Scale the distance to between 0 and 1."`

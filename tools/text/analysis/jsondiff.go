@@ -11,7 +11,7 @@ import (
 )
 
 type jsonDiffParams struct {
-	Other  string `kind:"file" default:"{}" help:"The JSON document to compare the input with."`
+	Other  string `needed:"true" kind:"file" default:"{}" help:"The JSON document to compare the input with."`
 	Format string `default:"summary" options:"summary|json-patch|unified" help:"A list of changes, an RFC 6902 patch or a line diff."`
 }
 

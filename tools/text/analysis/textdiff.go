@@ -11,7 +11,7 @@ import (
 )
 
 type textDiffParams struct {
-	Other            string `kind:"file" help:"The new text; the input is the old one."`
+	Other            string `needed:"true" kind:"file" help:"The new text; the input is the old one."`
 	Granularity      string `default:"lines" options:"lines|words|characters" help:"What the inline and json layouts compare."`
 	Format           string `default:"unified" options:"unified|inline|side-by-side|json" help:"The layout of the result."`
 	Context          int    `default:"3" min:"0" max:"1000" help:"Unchanged lines to show around each change."`

@@ -25,7 +25,7 @@ const (
 
 func aesEncrypt() text.Utility {
 	type params struct {
-		Password   string `help:"The password that the key is derived from; required."`
+		Password   string `needed:"true" help:"The password that the key is derived from; required."`
 		Mode       string `default:"GCM" options:"GCM|CBC" help:"GCM detects tampering; CBC does not."`
 		KeyBits    string `default:"256" options:"128|256" help:"The size of the AES key."`
 		Iterations int    `default:"100000" min:"1" max:"10000000" help:"Rounds of PBKDF2-SHA-256 that turn the password into the key."`
@@ -55,7 +55,7 @@ func aesEncrypt() text.Utility {
 
 func aesDecrypt() text.Utility {
 	type params struct {
-		Password   string `help:"The password that was used to encrypt."`
+		Password   string `needed:"true" help:"The password that was used to encrypt."`
 		Mode       string `default:"GCM" options:"GCM|CBC" help:"The mode that was used to encrypt."`
 		KeyBits    string `default:"256" options:"128|256" help:"The key size that was used to encrypt."`
 		Iterations int    `default:"100000" min:"1" max:"10000000" help:"The number of rounds that was used to encrypt."`

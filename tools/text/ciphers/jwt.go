@@ -17,7 +17,7 @@ import (
 )
 
 type jwtParams struct {
-	Secret       string `help:"The secret that the token was signed with; required."`
+	Secret       string `needed:"true" help:"The secret that the token was signed with; required."`
 	SecretFormat string `default:"text" options:"text|base64url|hex" help:"The notation of the secret."`
 	CheckExpiry  bool   `default:"true" help:"Reject a token that has expired or is not valid yet."`
 }

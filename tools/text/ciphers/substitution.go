@@ -108,7 +108,7 @@ func vigenereDecode() text.Utility {
 
 func vigenere(direction int) text.Runner {
 	type params struct {
-		Key            string `default:"KEY" help:"The keyword; anything in it but A to Z is ignored."`
+		Key            string `needed:"true" default:"KEY" help:"The keyword; anything in it but A to Z is ignored."`
 		PreserveCase   bool   `default:"true" help:"Keep small letters small; otherwise they become capitals."`
 		SkipNonLetters bool   `default:"true" help:"Move along the keyword at letters only, not at every character."`
 	}
@@ -135,7 +135,7 @@ func vigenere(direction int) text.Runner {
 
 func xorCipher() text.Utility {
 	type params struct {
-		Key       string `help:"The key, repeated to the length of the input; required."`
+		Key       string `needed:"true" help:"The key, repeated to the length of the input; required."`
 		KeyFormat string `default:"text" options:"text|hex|base64|decimal" help:"The notation of the key; decimal is a list of byte values."`
 		Output    string `default:"hex" options:"text|hex|base64|bytes" help:"The notation of the result; text must come out as valid UTF-8."`
 	}

@@ -33,7 +33,7 @@ func unscramble(scrambled []rune, order route) []rune {
 }
 
 type columnarParams struct {
-	Key     string `default:"ZEBRA" help:"The keyword: its length is the number of columns, and its alphabetical order is theirs."`
+	Key     string `needed:"true" default:"ZEBRA" help:"The keyword: its length is the number of columns, and its alphabetical order is theirs."`
 	PadChar string `default:"X" help:"The character that fills up the last row; blank leaves the row short."`
 }
 

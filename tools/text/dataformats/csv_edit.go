@@ -15,7 +15,7 @@ import (
 )
 
 type columnsParams struct {
-	Columns   string `help:"Names or positions from 1, separated by commas. Put a name that holds a comma in double quotes."`
+	Columns   string `needed:"true" help:"Names or positions from 1, separated by commas. Put a name that holds a comma in double quotes."`
 	Mode      string `default:"keep" options:"keep|drop" help:"Keep the listed columns, in that order, or drop them."`
 	Delimiter string `default:"auto" help:"What separates cells, such as ; or \\t; auto detects it."`
 	Header    bool   `default:"true" help:"The first row names the columns."`

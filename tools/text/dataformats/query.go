@@ -9,7 +9,7 @@ import (
 )
 
 type queryParams struct {
-	Path   string `default:"$" help:"A JSONPath, such as $.items[?(@.price < 10)].name."`
+	Path   string `needed:"true" default:"$" help:"A JSONPath, such as $.items[?(@.price < 10)].name."`
 	Mode   string `default:"values" options:"values|paths|first|count" help:"Return the matches, their paths, the first match or how many there are."`
 	Indent int    `default:"2" min:"0" max:"10" help:"Spaces for each level; 0 keeps it on one line."`
 }

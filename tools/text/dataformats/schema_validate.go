@@ -17,7 +17,7 @@ import (
 )
 
 type schemaParams struct {
-	Schema string `kind:"file" default:"{}" help:"The text of a JSON Schema. Only references within it are followed."`
+	Schema string `needed:"true" kind:"file" default:"{}" help:"The text of a JSON Schema. Only references within it are followed."`
 }
 
 func jsonSchemaValidate() text.Utility {

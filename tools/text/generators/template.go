@@ -19,7 +19,7 @@ import (
 const maxHexLength = 4096
 
 type templateParams struct {
-	Template  string  `kind:"textarea" default:"{i}, {uuid}" help:"One row. It may use {i}, {i0}, {n}, {line}, {date}, {random}, {randint:a,b}, {hex:length}, {uuid} and {word}."`
+	Template  string  `needed:"true" kind:"textarea" default:"{i}, {uuid}" help:"One row. It may use {i}, {i0}, {n}, {line}, {date}, {random}, {randint:a,b}, {hex:length}, {uuid} and {word}."`
 	Count     int     `default:"10" min:"0" max:"100000" help:"How many rows."`
 	Start     float64 `default:"1" help:"The value of {i} in the first row."`
 	Separator string  `default:"\n" help:"Goes between the rows. It may use \\n, \\r, \\t, \\0 and \\\\."`

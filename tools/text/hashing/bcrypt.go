@@ -114,7 +114,7 @@ func bcryptDigest(password string, salt []byte, cost int) (string, error) {
 
 func bcryptVerify() text.Utility {
 	type params struct {
-		Hash string `help:"The 60-character hash to test the password against."`
+		Hash string `needed:"true" help:"The 60-character hash to test the password against."`
 	}
 	return text.Utility{
 		ID:          "bcrypt_verify",

@@ -83,7 +83,7 @@ func md5Hash() text.Utility {
 func hmacCode() text.Utility {
 	type params struct {
 		Algorithm string `default:"SHA-256" options:"SHA-1|SHA-256|SHA-384|SHA-512" help:"The hash that the code is built on."`
-		Key       string `help:"The shared secret; required."`
+		Key       string `needed:"true" help:"The shared secret; required."`
 		KeyFormat string `default:"text" options:"text|hex|base64" help:"The notation of the key."`
 		Output    string `default:"hex" options:"hex|base64|base64url" help:"The notation of the result."`
 	}
@@ -139,7 +139,7 @@ func pbkdf2Key() text.Utility {
 func checksumVerify() text.Utility {
 	type params struct {
 		Algorithm string `default:"SHA-256" options:"MD5|SHA-1|SHA-256|SHA-384|SHA-512|CRC-32" help:"The function that made the expected value."`
-		Expected  string `help:"The published value in hex or base64, alone or as sha256sum and its kin print it."`
+		Expected  string `needed:"true" help:"The published value in hex or base64, alone or as sha256sum and its kin print it."`
 	}
 	return text.Utility{
 		ID:          "checksum_verify",

@@ -48,7 +48,7 @@ func filterByLength() text.Utility {
 }
 
 type grepParams struct {
-	Pattern     string `help:"What to look for. Every line matches an empty pattern."`
+	Pattern     string `needed:"true" help:"What to look for. Every line matches an empty pattern."`
 	Regex       bool   `help:"Read the pattern as a JavaScript regular expression."`
 	Invert      bool   `help:"Select the lines that do not match."`
 	IgnoreCase  bool   `help:"Treat capitals and small letters alike."`

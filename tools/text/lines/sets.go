@@ -12,7 +12,7 @@ import (
 )
 
 type setParams struct {
-	Other      string `kind:"file" help:"The second list, as text with one item on each line."`
+	Other      string `needed:"true" kind:"file" help:"The second list, as text with one item on each line."`
 	Operation  string `default:"intersection" options:"union|intersection|difference|symmetric-difference" help:"Lines in either list, in both, in the input alone, or in exactly one."`
 	IgnoreCase bool   `help:"Treat capitals and small letters alike."`
 	Trim       bool   `default:"true" help:"Remove whitespace around each line first."`

@@ -74,7 +74,7 @@ func truncate() text.Utility {
 }
 
 type aroundParams struct {
-	Delimiter    string `help:"The marker to look for. It may use \\n, \\r, \\t and \\\\."`
+	Delimiter    string `needed:"true" help:"The marker to look for. It may use \\n, \\r, \\t and \\\\."`
 	Mode         string `default:"before" options:"before|after|between" help:"Which side of the marker to return."`
 	EndDelimiter string `help:"The second marker in between mode, if it differs from the first."`
 	Occurrence   string `default:"first" options:"first|last" help:"Which appearance of the marker counts."`

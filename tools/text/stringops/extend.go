@@ -67,7 +67,7 @@ func repeat() text.Utility {
 }
 
 type insertParams struct {
-	Text     string `help:"What to put in. It may use \\n, \\r, \\t and \\\\."`
+	Text     string `needed:"true" help:"What to put in. It may use \\n, \\r, \\t and \\\\."`
 	Position int    `help:"How many characters come before it. A negative number counts from the end."`
 	Mode     string `default:"insert" options:"insert|overwrite" help:"Whether the characters that follow move along or are replaced."`
 	PerLine  bool   `help:"Do the same in each line."`

@@ -12,8 +12,8 @@ import (
 )
 
 type replaceParams struct {
-	Pattern     string `help:"What to look for."`
-	Replacement string `help:"What takes its place. With regex, $1, $<name> and $& stand for parts of the match."`
+	Pattern     string `needed:"true" help:"What to look for."`
+	Replacement string `needed:"true" help:"What takes its place. With regex, $1, $<name> and $& stand for parts of the match."`
 	Regex       bool   `default:"true" help:"Read the pattern as a JavaScript regular expression."`
 	Flags       string `default:"g" help:"Flags of the expression. Without g only the first match is replaced."`
 }
@@ -79,7 +79,7 @@ func splitJoin() text.Utility {
 }
 
 type extractParams struct {
-	Pattern string `kind:"regex" flags:"flags" help:"A JavaScript regular expression."`
+	Pattern string `needed:"true" kind:"regex" flags:"flags" help:"A JavaScript regular expression."`
 	Flags   string `default:"g" help:"Flags of the expression. Every match is listed, with g or without."`
 }
 
@@ -113,7 +113,7 @@ func regexExtract() text.Utility {
 }
 
 type multiReplaceParams struct {
-	Rules      []text.Pair `help:"The [find, replace] pairs, in the order in which they apply."`
+	Rules      []text.Pair `needed:"true" help:"The [find, replace] pairs, in the order in which they apply."`
 	Regex      bool        `help:"Read each find as a JavaScript regular expression; $1 and $& then work in its replacement."`
 	IgnoreCase bool        `help:"Let capitals and small letters match each other."`
 	ApplyOnce  bool        `help:"Go through the text once, so that no rule sees another's output. Use it to swap words."`

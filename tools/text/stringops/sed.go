@@ -10,7 +10,7 @@ import (
 )
 
 type sedParams struct {
-	Script  string `kind:"code" default:"s/foo/bar/g" help:"The commands, each on a line of its own. Patterns are JavaScript regular expressions."`
+	Script  string `needed:"true" kind:"code" default:"s/foo/bar/g" help:"The commands, each on a line of its own. Patterns are JavaScript regular expressions."`
 	PerLine bool   `default:"true" help:"Turn off to treat all of the text as a single line."`
 }
 

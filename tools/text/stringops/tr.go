@@ -13,8 +13,8 @@ import (
 )
 
 type trParams struct {
-	From    string `help:"The characters to act on, such as a-z or [:digit:]."`
-	To      string `help:"What each becomes, by position. A shorter set repeats its last character."`
+	From    string `needed:"true" help:"The characters to act on, such as a-z or [:digit:]."`
+	To      string `needed:"true" help:"What each becomes, by position. A shorter set repeats its last character."`
 	Delete  bool   `help:"Delete the characters in from."`
 	Squeeze bool   `help:"Then shrink each run of a character in to (or in from, if to is empty) to one."`
 	Ranges  bool   `default:"true" help:"Understand ranges and POSIX classes in the sets."`
