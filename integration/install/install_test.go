@@ -120,7 +120,7 @@ func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 		{"cursor", ".cursor/mcp.json", `{"mcpServers": {`}, {"cursor", ".cursor/mcp.json", `{"mcpServers": []}`},
 		{"cursor", ".cursor/mcp.json", `{"mcpServers": {}, "mcpServers": {}}`}, {"cursor", ".cursor/mcp.json", `{"mcpServers": {"glovebox": {}, "glovebox": {}}}`},
 		{"cursor", ".cursor/mcp.json", `{"mcpServers": {"glovebox": {"url": "https://example.com"}}}`}, {"cursor", ".cursor/mcp.json", "\xff\xfe{\x00}\x00"},
-		{"codex", ".codex/config.toml", "[mcp_servers.glovebox]\nurl = 'https://example.com'\n"},
+		{"codex", ".codex/config.toml", "[mcp_servers.a]\nargs = 'x'\n[mcp_servers.glovebox]\nurl = 'https://example.com'\n"},
 		{"codex", ".codex/config.toml", "mcp_servers = { other = { command = 'x' } }\n"},
 	} {
 		home := h.Folder(t)
@@ -130,6 +130,10 @@ func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 		}
 	}
 	home := h.Folder(t)
+	h.Write(t, home, ".gemini/settings.json", `{"mcpServers": {}, "mcpServers": {"glovebox": {}}}`)
+	if exit := glovebox(t, home, "uninstall", "gemini"); !strings.Contains(exit.Stderr, "mcpServers twice") {
+		t.Errorf("an entry under a doubled key: %+v", exit)
+	}
 	path := h.Write(t, home, ".cursor/mcp.json", "{}")
 	h.Check(t, os.Chmod(path, 0o444))
 	if exit := glovebox(t, home, "install", "cursor"); !strings.Contains(exit.Stderr, "read-only") || string(h.Read(t, path)) != "{}" {
@@ -138,7 +142,7 @@ func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 }
 
 func TestEntryThatWouldNotStartIsRefused(t *testing.T) {
-	for _, flags := range [][]string{{"--timeout", "soon"}, {"--timeout", "soon", "--print"}, {"--allow", ""}, {"--only", "bogus"}, {"--audit", "missing/a.log"}} {
+	for _, flags := range [][]string{{"--timeout", "soon"}, {"--allow", ""}, {"--only", "bogus"}, {"--audit", "missing/a.log"}} {
 		home := h.Folder(t)
 		if exit := glovebox(t, home, append([]string{"install", "cursor"}, flags...)...); exit.Status != 2 || exit.Stdout != "" || len(h.Tree(t, home)) > 0 {
 			t.Errorf("%q: %+v", flags, exit)

@@ -141,13 +141,18 @@ func TestRunningServerDoesNotUndoAReset(t *testing.T) {
 	}
 }
 
-func TestLinkedSettingsStayLinked(t *testing.T) {
+func TestLinkedFiles(t *testing.T) {
 	folder, target := h.Folder(t), h.Write(t, h.Folder(t), "dotfile.json", "{}")
 	if os.Symlink(target, filepath.Join(folder, "settings.json")) != nil {
 		t.Skip("this account cannot make links")
 	}
 	if config(t, folder, "set", "tools", "pdf"); !strings.Contains(string(h.Read(t, target)), `"pdf"`) {
 		t.Errorf("the link's target has %s", h.Read(t, target))
+	}
+	target = h.Write(t, filepath.Dir(target), "usage.json", `{"version":1,"tools":{"find-files":{"count":7,"last":"2025-01-01"}}}`)
+	h.Check(t, os.Symlink(target, filepath.Join(folder, "usage.json")))
+	if withSettings(t, folder).Call("find-files", "").OK(); countIn(t, folder, "find-files") != 8 || countIn(t, filepath.Dir(target), "find-files") != 7 {
+		t.Errorf("linked usage has %d uses", countIn(t, folder, "find-files"))
 	}
 }
 

@@ -40,13 +40,10 @@ func installCommand(c *catalog.Catalog) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if printOnly {
-			flags.Out, flags.Audit = "", "" // checking these would create them
-		}
-		if err := checkFlags(c, flags); err != nil {
-			return err
-		}
-		if !printOnly {
+		if !printOnly { // the check creates folders
+			if err := checkFlags(c, flags); err != nil {
+				return err
+			}
 			return tell(install.Apply(client, command))
 		}
 		where, entry, err := install.Print(client, command)
@@ -74,10 +71,18 @@ func tell(said string, err error) error {
 func checkFlags(c *catalog.Catalog, flags policy.Flags) error {
 	p, err := policy.ForServer(flags, mcpserver.UsesConverter(c))
 	if err == nil {
-		_, err = mcpserver.New(p, c) // which also prints its warnings
+		err = mcpserver.CheckOnly(c, p.Only)
+	}
+	if err == nil && p.AuditFile != "" {
+		if _, err = os.Stat(filepath.Dir(p.AuditFile)); err != nil {
+			err = fmt.Errorf("--audit needs a folder that exists: %w", err)
+		}
 	}
 	if err != nil {
 		return tools.Errorf(tools.InvalidOptions, "%v", err)
+	}
+	for _, problem := range p.Unusable {
+		fmt.Fprintln(os.Stderr, "warning:", problem)
 	}
 	return nil
 }
@@ -106,9 +111,10 @@ func serverCommand(given *pflag.FlagSet) (command []string, err error) {
 			case name == "--print", value == "false" && flag.Value.Type() == "bool":
 			case flag.Value.Type() == "bool":
 				command = append(command, name)
-			case strings.TrimSpace(value) == "": // as from a shell variable that is not set
-				err = tools.Errorf(tools.InvalidOptions, "%s is empty; give it a value, or leave it out", name)
 			case slices.Contains([]string{"--allow", "--read-only", "--out", "--audit"}, name):
+				if strings.TrimSpace(value) == "" { // a shell variable that is not set would become the working folder
+					err = tools.Errorf(tools.InvalidOptions, "%s is empty; give it a path, or leave it out", name)
+				}
 				command = append(command, name, (&policy.Policy{Home: home}).Expand(value))
 			default:
 				command = append(command, name, value)

@@ -24,6 +24,9 @@ type jsonEditor struct {
 func (e jsonEditor) edit(content []byte, command []string) (edited []byte, old entry, err error) {
 	e.newline, e.indent = newlineOf(content), cmp.Or(strings.Trim(string(regexp.MustCompile(`\n[ \t]+"`).Find(content)), "\n\""), "  ")
 	root, err := e.parse(content)
+	if err == nil {
+		_, err = objectOf(&root, e.key) // Find would look in only one of two
+	}
 	if err != nil {
 		return nil, old, err
 	}

@@ -14,7 +14,7 @@ import (
 // editTOML edits Codex's file line by line, to keep its comments, and then checks that nothing else has changed its meaning.
 func editTOML(content []byte, command []string) ([]byte, entry, error) {
 	var old struct {
-		Servers map[string]entry `toml:"mcp_servers"`
+		Servers struct{ Glovebox entry } `toml:"mcp_servers"`
 	}
 	_ = toml.Unmarshal(content, &old) // what has another shape is replaced all the same
 	before, _, err := withoutEntry(content)
@@ -55,7 +55,7 @@ func editTOML(content []byte, command []string) ([]byte, entry, error) {
 	if err != nil || !reflect.DeepEqual(before, after) || hasEntry != (command != nil) {
 		return nil, entry{}, errors.New("its servers are written in a form that cannot be edited safely")
 	}
-	return []byte(edited.String()), old.Servers[entryName], nil
+	return []byte(edited.String()), old.Servers.Glovebox, nil
 }
 
 // keysOf relies on a JSON string being a TOML string too.

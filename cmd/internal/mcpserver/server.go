@@ -56,8 +56,8 @@ type Server struct {
 // New prepares a server. Call it before confinement, which closes the audit file's folder and inherited settings.
 func New(p *policy.Policy, c *catalog.Catalog) (*Server, error) {
 	s := &Server{policy: p, catalog: c, runner: runner.New(p), guard: fsguard.New(p)}
-	if unknown := c.Unknown(p.Only); len(unknown) > 0 || slices.Contains(p.Only, "lean") {
-		return nil, fmt.Errorf("--only: %q is not valid; it takes pdf, image, files, media, text, or the names of tools and utilities", strings.Join(p.Only, ","))
+	if err := CheckOnly(c, p.Only); err != nil {
+		return nil, err
 	}
 	for _, notice := range slices.Concat(p.Notices, p.Unusable) {
 		logf("%s", notice)
@@ -71,6 +71,14 @@ func New(p *policy.Policy, c *catalog.Catalog) (*Server, error) {
 	s.selectTools()
 	s.audit, err = openAudit(p.AuditFile)
 	return s, err
+}
+
+// CheckOnly refuses a word of --only that selects nothing.
+func CheckOnly(c *catalog.Catalog, only []string) error {
+	if unknown := c.Unknown(only); len(unknown) > 0 || slices.Contains(only, "lean") {
+		return fmt.Errorf("--only: %q is not valid; it takes pdf, image, files, media, text, or the names of tools and utilities", strings.Join(only, ","))
+	}
+	return nil
 }
 
 // UsesConverter returns the test of whether any tool that --only leaves callable can run a converter.

@@ -33,9 +33,6 @@ func write[T Usage | map[string]json.RawMessage](path string, value T) error {
 	if err != nil {
 		return err
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil { // people keep such files in a repository, behind a link
-		path = target
-	}
 	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
 	if err = os.WriteFile(temporary, append(content, '\n'), 0o600); err == nil {
 		err = os.Rename(temporary, path)
@@ -61,7 +58,11 @@ func Set(folder, name string, value json.RawMessage) error {
 			return fmt.Errorf("%s is broken (%w); mend it, or run glovebox config reset", path, err)
 		}
 		settings[name] = value
-		return write(filepath.Join(folder, policy.SettingsFile), settings)
+		path = filepath.Join(folder, policy.SettingsFile)
+		if target, err := filepath.EvalSymlinks(path); err == nil { // people keep such files in a repository, behind a link
+			path = target
+		}
+		return write(path, settings)
 	})
 }
 

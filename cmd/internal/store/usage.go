@@ -115,11 +115,12 @@ func Count(folder, tool string, atStart Usage) error {
 		path := filepath.Join(folder, usageFile)
 		content, readErr := policy.ReadStoredFile(path)
 		usage, err := parseUsage(content)
-		switch {
-		case errors.Is(readErr, fs.ErrNotExist):
-			if atStart.inherited {
-				maps.Copy(usage.Tools, atStart.Tools)
-			}
+		_, notALink := os.Readlink(path)
+		switch missing := errors.Is(readErr, fs.ErrNotExist); {
+		// A link's target is closed by now too. It stays as it is, and a file takes the link's place.
+		case missing && atStart.inherited, readErr != nil && notALink == nil:
+			maps.Copy(usage.Tools, atStart.Tools)
+		case missing:
 		case readErr != nil || errors.Is(err, errLater):
 			return fmt.Errorf("%s: %w", path, cmp.Or(readErr, err))
 		case err != nil:
