@@ -27,6 +27,12 @@ func TestPresetComesOnlyWhenAskedFor(t *testing.T) {
 		{"my pdf is 2 MB, compress it", "compress-pdf", ""},
 		{"compress this pdf to 700kb", "compress-pdf", ""},
 		{"make a low-res copy of magazine.pdf for sharing", "compress-pdf", ""},
+		{"compress video larger than 50mb to 20mb", "video-compressor", ""},
+		{"compress pdf for online application under 150kb", "compress-pdf", ""},
+		{"convert pdf to png images", "pdf-to-jpg", "png"},
+		{"convert png to webp to save space", "image-converter", "webp"},
+		{"convert mp3 to wav audio", "audio-converter", "wav"},
+		{"make a png from this jpg", "image-converter", "png"},
 		{"mov to mp4 please", "video-converter", "mp4"},
 		{"I want to convert mp4 to mov", "video-converter", ""},
 		{"mp4 to matroska", "video-converter", ""},
@@ -36,7 +42,7 @@ func TestPresetComesOnlyWhenAskedFor(t *testing.T) {
 		{"my jpg was saved as png, convert it to gif", "image-converter", ""},
 	} {
 		hit := c.Search(test.request)[0]
-		if preset := tools.Scalar(hit.Preset["to"]) + tools.Scalar(hit.Preset["target"]); hit.Tool.Name != test.tool || preset != test.preset {
+		if preset := tools.Scalar(hit.Preset["to"]) + tools.Scalar(hit.Preset["format"]) + tools.Scalar(hit.Preset["target"]); hit.Tool.Name != test.tool || preset != test.preset {
 			t.Errorf("%s finds %s", test.request, hit.Name)
 		}
 	}

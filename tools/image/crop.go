@@ -13,7 +13,7 @@ import (
 )
 
 type cropOptions struct {
-	Aspect  ratio `needed:"true" help:"Keep the biggest centred box of this shape, such as 1:1 or 16:9. It overrides the pixel box."`
+	Aspect  ratio `needed:"true" help:"Keep the biggest centred box of this shape, such as 1:1 or 16:9. For a box of pixels, leave it out and give width and height."`
 	X       int   `min:"0" help:"The box's left edge, in pixels of the upright image."`
 	Y       int   `min:"0" help:"The box's top edge."`
 	Width   int   `min:"1" help:"The box's width."`

@@ -11,7 +11,7 @@ import (
 )
 
 type resizeOptions struct {
-	Width   int        `needed:"true" min:"1" max:"30000" short:"w" help:"In pixels. May be left out."`
+	Width   int        `needed:"true" min:"1" max:"30000" short:"w" help:"In pixels. Leave it out to give height, percent or target instead."`
 	Height  int        `min:"1" max:"30000" help:"In pixels. May be left out."`
 	Mode    string     `default:"fit" options:"fit|fill|stretch|scale" help:"fit: inside the box, same shape. fill: cover the box and crop to it. stretch: exactly the box. scale: by percent."`
 	Percent float64    `min:"1" max:"1000" help:"Scale by this much, whatever the mode."`

@@ -87,17 +87,21 @@ func (s *Server) hitOf(found catalog.Hit) hit {
 	return h
 }
 
-// placeholder stands for an option's value. For a list or an object it shows a declared example's value, for the shape.
+// placeholder stands for an option's value. One that is not required comes with its help, which names any
+// alternatives. A list or an object comes with a declared example's value, for the shape.
 func placeholder(entry catalog.Entry, option tools.Option) json.RawMessage {
-	if option.Schema.Type == "array" || option.Schema.Type == "object" {
-		for _, e := range examplesFor(entry) {
-			var given tools.Options
-			if json.Unmarshal(e.Options, &given) == nil && given[option.Name] != nil {
-				return json.RawMessage(compact("<" + option.Name + ", such as " + compact(given[option.Name]) + ">"))
-			}
+	text := option.Name
+	if !option.Required {
+		text += ": " + option.Schema.Description
+	}
+	for _, e := range examplesFor(entry) {
+		var given tools.Options
+		if json.Unmarshal(e.Options, &given) == nil && given[option.Name] != nil && (option.Schema.Type == "array" || option.Schema.Type == "object") {
+			text = option.Name + ", such as " + compact(given[option.Name])
+			break
 		}
 	}
-	return json.RawMessage(`"<` + option.Name + `>"`)
+	return json.RawMessage(compact("<" + text + ">"))
 }
 
 // howToCall returns the tool to call and its arguments: the tool itself if it is listed, and otherwise run-tool.

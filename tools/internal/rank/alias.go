@@ -1,6 +1,9 @@
 package rank
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // choose returns the entry that stands for a group: the best alias that the request asks for, or else the tool itself.
 //
@@ -13,7 +16,9 @@ func (x *Index) choose(members []int, query []token, matches []float64) int {
 		name := x.entries[i].name
 		asked := !slices.ContainsFunc(name, func(word token) bool { return word.stem != "" && find(query, word) < 0 })
 		if last := len(name) - 1; last > 1 && name[last-1].word == "to" {
-			asked = asksForResult(query, name[last]) && (asked || matches[i] > matches[tool])
+			asked = x.asksForResult(query, name[last]) && (asked || matches[i] > matches[tool])
+		} else if slices.ContainsFunc(query, isSize) {
+			asked = false // the caller's own size beats one that the name does not state
 		}
 		if asked && (chosen == tool || matches[i] > matches[chosen]) {
 			chosen = i
@@ -27,17 +32,24 @@ func find(query []token, word token) int {
 	return slices.IndexFunc(query, func(t token) bool { return t.stem == word.stem || t.has("#jpg") && word.has("#jpg") })
 }
 
-// asksForResult tells "to mp4" and "under 2mb" from "mp4 to mov", "is 2mb" and "saved as mp4, but I need mov".
-func asksForResult(query []token, target token) bool {
+// asksForResult tells "to mp4", "mp4 from mov" and "under 2mb" from "mp4 to mov", "is 2mb" and "over 2mb, so shrink it to 1mb".
+func (x *Index) asksForResult(query []token, target token) bool {
 	at := find(query, target)
-	if at < 1 {
+	if at < 0 {
 		return false
 	}
-	before, after := query[at-1:at], query[at+1:]
-	if isNumber(target.word[:1]) {
-		return hasWord(before, "to", "under", "below", "than", "within")
+	before, after := query[max(at-1, 0):at], query[at+1:]
+	if isSize(target) {
+		return hasWord(before, "to", "under", "below", "than", "within") && !slices.ContainsFunc(after, isSize)
 	}
-	kinds := kindsOf([]token{target})
-	another := slices.IndexFunc(after, func(t token) bool { return slices.ContainsFunc(kinds, t.has) })
-	return hasWord(before, "to", "into", "as") && !hasWord(after, "to", "into") && (another < 0 || hasWord(after[:another], "from"))
+	if another := slices.IndexFunc(after, func(t token) bool { return x.format.MatchString(t.word) }); another >= 0 {
+		return hasWord(after[:another], "from") && !hasWord(after, "to", "into") && !hasWord(before, "from")
+	}
+	// "Saved as webp, convert it to something else" has its source after "as".
+	return hasWord(before, "to", "into") || hasWord(before, "as") && !hasWord(after, "to", "into")
+}
+
+func isSize(t token) bool {
+	unit := strings.TrimLeft(t.word, "0123456789")
+	return unit != t.word && (unit == "kb" || unit == "mb" || unit == "gb")
 }

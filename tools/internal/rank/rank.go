@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,6 +33,7 @@ type Document struct {
 type Index struct {
 	*lexicon
 	shapes  []shape
+	format  *regexp.Regexp
 	entries []entry
 	// groups lists each tool's entries, its own first.
 	groups  [][]int
@@ -47,6 +49,7 @@ type Index struct {
 // weights is a result of [Train], or "".
 func New(documents []Document, weights string) *Index {
 	x := &Index{lexicon: newLexicon(), shapes: newShapes(), learned: readModel(weights), rarity: map[string]float64{}, holders: map[string][]int{}}
+	x.format = regexp.MustCompile(`^(?:` + extensions + `)s?$`)
 	for i, d := range documents {
 		e := x.entryOf(d)
 		for term, weight := range e.weights {

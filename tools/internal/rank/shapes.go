@@ -2,6 +2,10 @@ package rank
 
 import "regexp"
 
+// extensions matches the names of formats.
+const extensions = `pdf|jpe?g|png|webp|avif|hei[cf]|gif|bmp|tiff?|mp[34]|mov|mkv|webm|avi|wmv|flv|wav|m4[av]|flac|ogg|aac|opus|aiff|wma|` +
+	`docx?|pptx?|xlsx?|od[tsp]|epub|zip|tar|tgz|iso|exe|dmg|bin|dat|csv|tsv|txt|md|html|json|ya?ml|toml|xml`
+
 // A shape is something that people paste or abbreviate, and the words that tools use for it.
 type shape struct {
 	pattern *regexp.Regexp
@@ -10,8 +14,6 @@ type shape struct {
 
 // newShapes returns the shapes in the order in which they are tried: one that can hold another comes first.
 func newShapes() (shapes []shape) {
-	const extensions = `pdf|jpe?g|png|webp|avif|hei[cf]|gif|bmp|tiff?|mp[34]|mov|mkv|webm|avi|wmv|flv|wav|m4[av]|flac|ogg|aac|opus|aiff|wma|` +
-		`docx?|pptx?|xlsx?|od[tsp]|epub|zip|tar|tgz|iso|exe|dmg|bin|dat|csv|tsv|txt|md|html|json|ya?ml|toml|xml`
 	for _, rule := range [][2]string{
 		// Pasted values.
 		{`\beyJ[\w-]+\.[\w.-]+`, "jwt"},
