@@ -98,6 +98,7 @@ func TestOtherFormats(t *testing.T) {
 			"b/p.opf": `<package><manifest><item id="c" href="c%201.xhtml"/></manifest><spine><itemref idref="c"/></spine></package>`,
 		}.zip(t), "# One\n\n[Image: Map]"},
 		"a.html": {[]byte("<meta charset=windows-1251><h1>\xe4\xee\xec</h1><img src='data:image/png;base64,AAAA'>"), "# дом\n\n[Image]"},
+		"a.xls":  {[]byte(`<?xml version="1.0"?><Row><Cell>12</Cell><Cell>50</Cell></Row>`), "<Cell>12</Cell><Cell>50</Cell>"},
 		"a.txt":  {[]byte("caf\xe9\r\nbar"), "café\nbar"},
 		"a.csv":  {[]byte("Name;Price\nWidget;1,50\n\"a|b\nc\";007\n"), "| Name | Price |\n| --- | --- |\n| Widget | 1,50 |\n| a\\|b<br>c | 007 |"},
 	} {

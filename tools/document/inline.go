@@ -10,7 +10,7 @@ import (
 type look struct {
 	bold, italic, strike, code bool
 	// shift is "sup", "sub" or "".
-	shift, link string
+	shift, link, font string
 	// markdown marks text that is not to be escaped.
 	markdown bool
 }

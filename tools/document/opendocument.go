@@ -18,10 +18,15 @@ type openDocument struct {
 	styles, lists map[string]*node
 	// floats are the frames that follow the paragraph that they are anchored in.
 	floats []*node
+	// counters holds each list's counters by its id, and the latest list's by its style, for the lists that continue them.
+	counters map[string]*listCounters
 }
 
+// listCounters count the items so far at each level of a list.
+type listCounters [10]int
+
 func (c *conversion) openDocument() error {
-	d := &openDocument{conversion: c, styles: map[string]*node{}, lists: map[string]*node{}}
+	d := &openDocument{conversion: c, styles: map[string]*node{}, lists: map[string]*node{}, counters: map[string]*listCounters{}}
 	shared, content := c.pkg.Tree("styles.xml"), c.pkg.Tree(c.pkg.Main)
 	for _, root := range []*node{shared, content} {
 		for n := range root.All("style") {
@@ -86,7 +91,7 @@ func (d *openDocument) blocks(p *page, parent *node) {
 		case "p":
 			d.styled(p, n)
 		case "list":
-			d.list(p, n, 0, nil)
+			d.list(p, n, 0, nil, d.countersOf(n))
 		case "table":
 			d.table(p, n)
 		case "frame":
@@ -154,7 +159,20 @@ func (d *openDocument) paragraph(p *page, n *node, write func(string)) {
 	d.blocks(p, &node{Nodes: floats})
 }
 
-func (d *openDocument) list(p *page, n *node, level int, style *node) {
+// countersOf returns an outermost list's counters, which are an earlier list's if it goes on from there.
+func (d *openDocument) countersOf(list *node) *listCounters {
+	id, style := "id "+list.Attr("id"), "style "+list.Attr("style-name")
+	counters := new(listCounters)
+	if continued := list.Attr("continue-list"); continued != "" {
+		counters = cmp.Or(d.counters["id "+continued], counters)
+	} else if list.Attr("continue-numbering") == "true" {
+		counters = cmp.Or(d.counters[style], counters)
+	}
+	d.counters[id], d.counters[style] = counters, counters
+	return counters
+}
+
+func (d *openDocument) list(p *page, n *node, level int, style *node, counters *listCounters) {
 	style = cmp.Or(d.lists[n.Attr("style-name")], style)
 	var numbered *node
 	for format := range style.Children("list-level-style-number") {
@@ -162,17 +180,22 @@ func (d *openDocument) list(p *page, n *node, level int, style *node) {
 			numbered = format
 		}
 	}
-	number := numbered.Int("start-value", 1) - 1
+	at, start := min(level, len(counters)-1), numbered.Int("start-value", 1)
 	for item := range n.Children("*") {
-		number = item.Int("start-value", number+1)
-		marker := "-"
-		if numbered != nil {
-			marker = strconv.Itoa(number) + "."
+		// An item that begins with a list only holds it, as when a deeper level goes on after a paragraph.
+		children := slices.Collect(item.Children("*"))
+		if holder := len(children) > 0 && children[0].Name == "list"; item.Name != "list-header" && (!holder || counters[at] == 0) {
+			counters[at] = item.Int("start-value", start+counters[at]) - start + 1
+			clear(counters[at+1:])
 		}
-		for child := range item.Children("*") {
+		marker := "-"
+		if numbered != nil && item.Name != "list-header" {
+			marker = strconv.Itoa(start+counters[at]-1) + "."
+		}
+		for _, child := range children {
 			switch child.Name {
 			case "list":
-				d.list(p, child, level+1, style)
+				d.list(p, child, level+1, style, counters)
 			case "p":
 				d.paragraph(p, child, func(text string) { p.item(level, marker, text) })
 			default:
@@ -210,7 +233,7 @@ func (d *openDocument) inline(l *line, parent *node, how look) {
 		case isSpace:
 			l.add(space, how)
 		case n.Name == "":
-			l.add(strings.ReplaceAll(n.Text(), "\n", " "), how)
+			l.add(asSeen(how.font, strings.ReplaceAll(n.Text(), "\n", " ")), how)
 		case n.Name == "note", n.Name == "annotation":
 			l.addMarkdown(d.annotate(&d.data, n.Name == "annotation", n.Child("creator").Text(), func(p *page) { d.blocks(p, n) }))
 		case n.Name == "frame", n.Name == "custom-shape", n.Name == "g":
@@ -220,6 +243,7 @@ func (d *openDocument) inline(l *line, parent *node, how look) {
 			inner.bold, inner.italic = how.bold || set.Attr("font-weight") == "bold", how.italic || set.Attr("font-style") == "italic"
 			inner.strike, inner.code = how.strike || set.Attr("text-line-through-style") == "solid", how.code || isMonospace(set.Attr("font-name"))
 			inner.link, inner.shift = cmp.Or(n.Attr("href"), how.link), cmp.Or(shiftOf(set.Attr("text-position")), how.shift)
+			inner.font = cmp.Or(set.Attr("font-name"), how.font)
 			d.inline(l, n, inner)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/office"
 	"github.com/glovebox-mcp/glovebox/tools/internal/table"
@@ -169,11 +170,24 @@ func drawingLine(paragraph *node, relations office.Relations) string {
 			how.link = relations[own.Child("hlinkClick").Attr(":id")].Target
 		}
 		how.shift = shiftOf(n.Child("rPr").Attr("baseline"))
-		l.add(n.Child("t").Text(), how)
+		l.add(drawingRun(n), how)
 		l.addMarkdown(wrap("$", latex(n.Find("oMath")), "$"))
 		if n.Name == "br" {
 			l.add("\n", look{})
 		}
 	}
 	return l.String()
+}
+
+// drawingRun returns a run's text. Its sym font draws the private use area, and its latin font the rest.
+func drawingRun(n *node) string {
+	var text strings.Builder
+	for _, r := range n.Child("t").Text() {
+		font := n.Child("rPr", "latin")
+		if unicode.Is(unicode.Co, r) {
+			font = cmp.Or(n.Child("rPr", "sym"), font)
+		}
+		text.WriteString(asSeen(font.Attr("typeface"), string(r)))
+	}
+	return text.String()
 }

@@ -43,7 +43,13 @@ func (c *conversion) text() error {
 	}
 	ext := in.Ext()
 	isHTML := strings.Contains(ext, "htm") || isMarkup(head) && !slices.Contains([]string{"txt", "md", "log"}, ext)
-	if !isHTML && (c.Delimiter != "" || slices.Contains(sheetExtensions(), ext)) {
+	// Read as HTML, the values in other XML would run together: cells of 12 and 50 as 1250.
+	isXML := !strings.Contains(ext, "htm") && strings.HasPrefix(strings.TrimSpace(head), "<?xml") && !strings.Contains(strings.ToLower(head), "<html")
+	if isXML && isHTML {
+		isHTML = false
+		c.job.Warn("The file is XML, and is shown as it is. If an office program saved it, save it there as .xlsx or .docx to get its tables.")
+	}
+	if !isHTML && !isXML && (c.Delimiter != "" || slices.Contains(sheetExtensions(), ext)) {
 		book, err := sheet.OpenText(in, c.Delimiter, c.Encoding, c.job.Stage("reading", 0, 1))
 		if err != nil {
 			return err

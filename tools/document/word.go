@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/office"
 	"github.com/glovebox-mcp/glovebox/tools/internal/table"
@@ -226,7 +227,7 @@ func (s *story) run(l *line, r *node, how look) {
 		}
 		switch n.Name {
 		case "t":
-			l.add(n.Text(), how)
+			l.add(asSeen(how.font, n.Text()), how)
 		case "tab", "ptab":
 			l.add("\t", how)
 		case "br", "cr":
@@ -234,7 +235,8 @@ func (s *story) run(l *line, r *node, how look) {
 		case "noBreakHyphen":
 			l.add("-", how)
 		case "sym":
-			l.add(symbol(n.Attr("font"), n.Attr("char")), how)
+			code, _ := strconv.ParseUint(n.Attr("char"), 16, 16) // zero is replaced below
+			l.add(asSeen(n.Attr("font"), string(cmp.Or(rune(code), utf8.RuneError))), how)
 		case "instrText":
 			if last >= 0 && len(s.fields[last]) < 4096 {
 				s.fields[last] += n.Text()
@@ -245,9 +247,7 @@ func (s *story) run(l *line, r *node, how look) {
 			} else if kind == "end" && last >= 0 {
 				s.fields = s.fields[:last]
 			}
-			if box := n.Find("checkBox"); box != nil {
-				l.add(map[bool]string{false: "☐", true: "☒"}[isOn(cmp.Or(box.Child("checked"), box.Child("default")))], how)
-			}
+			l.add(formValue(n), how)
 		case "footnoteReference", "endnoteReference", "commentReference":
 			l.addMarkdown(s.note(n.Name + n.Attr("id")))
 		case "ruby":
@@ -258,17 +258,17 @@ func (s *story) run(l *line, r *node, how look) {
 	}
 }
 
-// symbol gives the characters that people take from Word's picture fonts, and U+FFFD for the rest.
-func symbol(font, code string) string {
-	n, _ := strconv.ParseUint(code, 16, 16) // zero is in no table
-	known := map[string]map[byte]string{
-		"Wingdings": {0xFC: "✓", 0xFB: "✗", 0xFE: "☑", 0xFD: "☒", 0xA8: "☐", 0x6F: "☐", 0xE0: "→", 0xDF: "←"},
-		"Symbol":    {0xB0: "°", 0xB1: "±", 0xB4: "×", 0xA3: "≤", 0xB3: "≥", 0xAE: "→", 0xB7: "•", 0x61: "α", 0x62: "β", 0x6D: "μ", 0x44: "Δ"},
+// formValue returns the answer in a form's check box or drop-down list. That of a text field follows as ordinary text.
+func formValue(field *node) string {
+	if box := field.Find("checkBox"); box != nil {
+		return map[bool]string{false: "☐", true: "☒"}[isOn(cmp.Or(box.Child("checked"), box.Child("default")))]
 	}
-	if n >= ' ' && n < 0xE000 && known[font] == nil {
-		return string(rune(n))
+	list := field.Find("ddList")
+	entries, chosen := slices.Collect(list.Children("listEntry")), cmp.Or(list.Child("result"), list.Child("default")).Int("val", 0)
+	if chosen < 0 || chosen >= len(entries) {
+		return ""
 	}
-	return cmp.Or(known[font][byte(n)], "\uFFFD")
+	return entries[chosen].Attr("val")
 }
 
 func (s *story) note(key string) string {

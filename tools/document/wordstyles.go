@@ -100,7 +100,8 @@ func (w *wordStyles) lookOf(own *node, how look) (_ look, hidden bool) {
 	}
 	p := w.inherited(own)
 	how.bold, how.italic, how.strike = isOn(p.get("b")), isOn(p.get("i")), isOn(p.get("strike")) || isOn(p.get("dstrike"))
-	how.code = p.isCode() || isMonospace(p.get("rFonts").Attr("ascii"))
+	how.font = p.get("rFonts").Attr("ascii")
+	how.code = p.isCode() || isMonospace(how.font)
 	how.shift = map[string]string{"superscript": "sup", "subscript": "sub"}[p.get("vertAlign").Attr("val")]
 	return how, isOn(p.get("vanish"))
 }
