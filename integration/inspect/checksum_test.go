@@ -34,7 +34,9 @@ func TestChecksumsAgreeWithCoreutils(t *testing.T) {
 func TestExpectedChecksum(t *testing.T) {
 	s := h.Start(t)
 	file := h.Write(t, s.Dir, "abc.txt", "abc")
+	other := strings.Repeat("1", 64)
 	for _, expected := range []string{
+		other + "  abc.txt.sig\r\n" + other + "  xabc.txt\r\n" + abcSHA256 + " *dist/abc.txt\r\n", "SHA256 (b) = " + other + "\nSHA256 (abc.txt) = " + abcSHA256,
 		strings.ToUpper(abcSHA256), abcSHA256 + " *deadbeef.txt", "SHA256 (abc.txt) = " + abcSHA256,
 		"sha256-ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0=", "352441c2", "90:01:50:98:3c:d2:4f:b0:d6:96:3f:7d:28:e1:7f:72",
 	} {
@@ -43,5 +45,7 @@ func TestExpectedChecksum(t *testing.T) {
 		}
 	}
 	s.Run("checksum-calculator", `{"expected":"`+strings.Repeat("0", 64)+`"}`, file).Warns("does NOT match")
+	s.Try("checksum-calculator", `{"expected":`+h.JSON(abcSHA256+"  a\n"+other+"  b")+`}`, file).Fails("invalid-options", "none for this name")
+	s.Try("checksum-calculator", `{"expected":`+h.JSON(abcSHA256+"  a/abc.txt\n"+other+"  b/abc.txt")+`}`, file).Fails("invalid-options", "several checksums for this name")
 	s.Try("checksum-calculator", `{"expected":"`+abcSHA256[1:]+`"}`, file).Fails("invalid-options", "expected")
 }

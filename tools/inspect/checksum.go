@@ -5,23 +5,18 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
-	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
-	"errors"
 	"hash"
 	"hash/crc32"
 	"io"
-	"regexp"
-	"strings"
 	"sync"
 
 	"github.com/glovebox-mcp/glovebox/tools"
 )
 
 type checksumOptions struct {
-	Algorithms []string `default:"SHA-256" options:"MD5|SHA-1|SHA-256|SHA-384|SHA-512|CRC32" short:"a" also:"algorithm" help:"The checksums to compute."`
-	Expected   digest   `help:"A checksum to compare with: hex, a line of a checksum file, or sha256- and base64. Its algorithm is computed too."`
+	Algorithms []string    `default:"SHA-256" options:"MD5|SHA-1|SHA-256|SHA-384|SHA-512|CRC32" short:"a" also:"algorithm" help:"The checksums to compute."`
+	Expected   expectation `help:"A checksum to compare with: hex, a checksum file's text or one line of it, or sha256- and base64. Its algorithm is computed too."`
 }
 
 func checksumCalculator() tools.Tool {
@@ -53,8 +48,12 @@ type checksums struct {
 
 func checksum(job *tools.Job, o checksumOptions) error {
 	in := job.Input()
+	expected, err := o.Expected.of(in.Name)
+	if err != nil {
+		return err
+	}
 	hashes := map[string]hash.Hash{}
-	for _, name := range append(o.Algorithms, o.Expected.Algorithm) {
+	for _, name := range append(o.Algorithms, expected.Algorithm) {
 		if name != "" {
 			hashes[name] = newHash(name)
 		}
@@ -62,13 +61,13 @@ func checksum(job *tools.Job, o checksumOptions) error {
 	if err := feed(in, hashes, job.Stage("checking", 0, 1)); err != nil {
 		return err
 	}
-	result := checksums{File: in.Name, Size: in.Size(), Hashes: map[string]string{}, Expected: o.Expected}
+	result := checksums{File: in.Name, Size: in.Size(), Hashes: map[string]string{}, Expected: expected}
 	for name, h := range hashes {
 		result.Hashes[name] = hex.EncodeToString(h.Sum(nil))
 	}
-	if o.Expected.Hex != "" {
-		if result.Match = new(result.Hashes[o.Expected.Algorithm] == o.Expected.Hex); !*result.Match {
-			job.Warn("The %s checksum does NOT match the expected one: the file is different, damaged or incomplete.", o.Expected.Algorithm)
+	if expected.Hex != "" {
+		if result.Match = new(result.Hashes[expected.Algorithm] == expected.Hex); !*result.Match {
+			job.Warn("The %s checksum does NOT match the expected one: the file is different, damaged or incomplete.", expected.Algorithm)
 		}
 	}
 	return job.SetData(result)
@@ -111,34 +110,3 @@ func feed(in *tools.Input, hashes map[string]hash.Hash, advance func(done, total
 	}
 	return nil
 }
-
-// A digest is an expected checksum. Its length tells its algorithm.
-type digest struct {
-	Hex       string `json:"hex"`
-	Algorithm string `json:"algo"`
-}
-
-func (d *digest) SetOption(value json.RawMessage) error {
-	text := tools.Scalar(value)
-	if sri := regexp.MustCompile(`(?i)\bsha(?:256|384|512)-([a-z0-9+/]{43,86})`).FindStringSubmatch(text); sri != nil {
-		if sum, err := base64.RawStdEncoding.DecodeString(sri[1]); err == nil && len(sum)%16 == 0 && strings.Trim(sri[1], "0123456789abcdefABCDEF") != "" {
-			text = hex.EncodeToString(sum)
-		}
-	}
-	algorithms := map[int]string{8: "CRC32", 32: "MD5", 40: "SHA-1", 64: "SHA-256", 96: "SHA-384", 128: "SHA-512"}
-	// Some programs print a checksum in groups, with spaces or colons between.
-	for _, candidate := range []string{text, strings.NewReplacer(" ", "", ":", "").Replace(text)} {
-		runs := regexp.MustCompile(`[0-9a-f]+`).FindAllString(strings.ToLower(candidate), -1)
-		for _, run := range runs {
-			if algorithms[len(run)] != "" && len(run) > len(d.Hex) && (candidate == text || len(run) == len(candidate)) {
-				*d = digest{run, algorithms[len(run)]}
-			}
-		}
-	}
-	if d.Hex == "" {
-		return errors.New("holds no checksum; give 8, 32, 40, 64, 96 or 128 hex digits, or sha256- and base64")
-	}
-	return nil
-}
-
-func (*digest) OptionSchema() tools.Schema { return tools.Schema{Type: "string"} }
