@@ -7,6 +7,7 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"io"
+	"os"
 	"io/fs"
 	"maps"
 	"os/exec"
@@ -204,5 +205,14 @@ func TestUnzipRefusesBombsAndDamageAndWritesNothing(t *testing.T) {
 	}
 	if tree := h.Tree(t, s.Dir); len(tree) != len(cases) {
 		t.Errorf("files were written: %q", tree)
+	}
+}
+
+func TestUnzipNamesASplitArchive(t *testing.T) {
+	s := h.Start(t)
+	h.Program(t, "zip", "-qj", "-s", "64k", filepath.Join(s.Dir, "parts.zip"), h.Write(t, s.Dir, "noise", noise(100_000)))
+	h.Check(t, os.Rename(filepath.Join(s.Dir, "parts.z01"), filepath.Join(s.Dir, "first.zip")))
+	for _, name := range []string{"parts.zip", "first.zip"} {
+		s.Try("unzip-files", "", filepath.Join(s.Dir, name)).Fails("unsupported-input", "split", "zip -s 0")
 	}
 }

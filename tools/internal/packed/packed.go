@@ -68,6 +68,9 @@ func Open(in *tools.Input, encoding, password string) (*Archive, error) {
 	if compression := compressionOf(head); compression != "" || isTar(head) {
 		return a, a.openStream(compression)
 	}
+	if isSplit(in, head) {
+		return nil, tools.Errorf(tools.UnsupportedInput, "the file is one part of a split ZIP archive").WithHint("Join the parts first: zip -s 0 NAME.zip --out whole.zip.")
+	}
 	err := a.openZip(password)
 	if err == nil {
 		return a, nil

@@ -3,6 +3,7 @@ package packed
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -38,6 +39,20 @@ type zipReader struct {
 	password string
 	buffered *bufio.Reader
 	inflater io.Reader
+}
+
+// isSplit recognises the last part of a split archive by the disk number in its end record, and the first by its marker.
+// An archive that was meant to be split, but fitted in one part, has the marker and is whole.
+func isSplit(in *tools.Input, head []byte) bool {
+	const endSize, zip64 = 22, 0xFFFF
+	tail := make([]byte, min(in.Size(), endSize+math.MaxUint16))
+	n, _ := in.ReadAt(tail, in.Size()-int64(len(tail))) // a short read finds no record
+	at := bytes.LastIndex(tail[:n], []byte("PK\x05\x06"))
+	if at < 0 || at+endSize > n {
+		return bytes.HasPrefix(head, []byte("PK\x07\x08"))
+	}
+	disk, comment := binary.LittleEndian.Uint16(tail[at+4:]), binary.LittleEndian.Uint16(tail[at+20:])
+	return disk != 0 && disk != zip64 && at+endSize+int(comment) == n
 }
 
 func (a *Archive) openZip(password string) error {
