@@ -1,6 +1,7 @@
 package pdfcontent_test
 
 import (
+	"fmt"
 	"image"
 	_ "image/jpeg"
 	"math"
@@ -66,5 +67,26 @@ func TestFontsThatAreNotEmbedded(t *testing.T) {
 		"/BaseFont/MS-Mincho/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>/FontDescriptor<</FontName/MS-Mincho/Flags 6>>>>]", "<65E5672C>"))
 	if picture := decoded(t, result.File()); ink(picture, picture.Bounds()) < 0.02 || len(result.Warnings) > 0 {
 		t.Errorf("Japanese was not drawn: %q", result.Warnings)
+	}
+}
+
+func TestFieldsAreDrawn(t *testing.T) {
+	s := start(t)
+	filled := s.Run("fill-pdf-form", `{"values":{"First name":"Wanda","agree":true,"size":"Large"}}`, formOf(t, s.Dir)).File()
+	// These widgets belong to no form: a field, a signature, one that has lost its field, and a hidden one.
+	var f fixture
+	red, widgets := f.stream("/Subtype/Form/BBox[0 0 30 30]", "1 0 0 rg 0 0 30 30 re f"), ""
+	for i, entries := range []string{"/FT/Tx/T(a)", "/FT/Sig/T(b)", "", "/FT/Tx/T(c)/F 2"} {
+		widgets += f.add(fmt.Sprintf("<</Type/Annot/Subtype/Widget/Rect[100 %d 130 %d]/AP<</N %s>>%s>>", 700-50*i, 730-50*i, red, entries)) + " "
+	}
+	f.page("", "/Annots["+widgets+"]")
+	for _, path := range []string{filled, formOf(t, s.Dir), f.save(t, s.Dir, "loose.pdf")} {
+		ours, theirs := decoded(t, s.Run("pdf-to-png", `{"dpi":72}`, path).File()), render(t, path, 1, 72)
+		for i := range 5 {
+			area := widgetArea(i).Inset(2)
+			if got, want := ink(ours, area), ink(theirs, area); (got > 0) != (want > 0) || math.Abs(got-want) > 0.15 {
+				t.Errorf("widget %d of %s is %.2f ink, and poppler's %.2f", i, filepath.Base(path), got, want)
+			}
+		}
 	}
 }

@@ -23,6 +23,8 @@ type Page struct {
 
 	in                             *instance
 	document, handle, pixels, text uint32
+	// form is the document's form filler, while it has this page open.
+	form uint32
 	// bounds is the visible part of the page in its own coordinates: left, top, right and bottom, with y upward.
 	bounds [4]float64
 	// turns is the page's rotation, in quarter turns clockwise.
@@ -38,29 +40,17 @@ func (d *Document) loadPage(number int) *Page {
 		p.bounds = [4]float64{in.float(0), in.float(1), in.float(2), in.float(3)}
 		p.turns = int(in.call("FPDFPage_GetRotation", p.handle) % 4)
 	}
-	if !p.Broken() && in.call("FPDF_GetFormType", d.handle) != 0 {
-		d.drawFields(p)
+	if p.hasAnnotation(widget) {
+		d.openFields(p)
 	}
 	return p
-}
-
-// drawFields has the form filler make the appearances that a form leaves to viewers. They stay with the page.
-func (d *Document) drawFields(p *Page) {
-	const infoSize, infoVersion = 256, 1 // an FPDF_FORMFILLINFO with no callbacks
-	in := d.in
-	if d.form == 0 {
-		info := in.alloc(infoSize)
-		in.bytes(info, 1)[0] = infoVersion
-		d.form = in.call("FPDFDOC_InitFormFillEnvironment", d.handle, info)
-	}
-	in.call("FORM_OnAfterLoadPage", p.handle, d.form)
-	in.call("FORM_OnBeforeClosePage", p.handle, d.form)
 }
 
 // close frees the page. PDFium's functions all accept a null handle.
 func (p *Page) close() {
 	p.in.call("free", p.pixels)
 	p.in.call("FPDFText_ClosePage", p.text)
+	p.closeFields()
 	p.in.call("FPDF_ClosePage", p.handle)
 }
 
@@ -94,6 +84,9 @@ func (p *Page) Render(dpi float64) (*image.RGBA, error) {
 		in.fail(outOfMemory())
 	}
 	in.call("FPDF_RenderPageBitmap", bitmap, p.handle, 0, 0, width, height, 0, withAnnotations|redFirst)
+	if p.form != 0 {
+		in.call("FPDF_FFLDraw", p.form, bitmap, p.handle, 0, 0, width, height, 0, redFirst)
+	}
 	in.call("FPDFBitmap_Destroy", bitmap)
 	if in.err != nil {
 		return nil, in.err

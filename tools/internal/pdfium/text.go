@@ -35,25 +35,12 @@ type Style struct {
 func (p *Page) loadText() uint32 {
 	in := p.in
 	if p.text == 0 {
-		if p.hasWrittenAnnotations() {
+		if p.hasAnnotation(freeText, stamp, widget, watermark) {
 			p.flatten()
 		}
 		p.text = in.call("FPDFText_LoadPage", p.handle)
 	}
 	return uint32(max(0, int32(in.call("FPDFText_CountChars", p.text))))
-}
-
-func (p *Page) hasWrittenAnnotations() bool {
-	const freeText, stamp, widget, watermark = 3, 13, 20, 24
-	for i := range int32(p.in.call("FPDFPage_GetAnnotCount", p.handle)) {
-		annotation := p.in.call("FPDFPage_GetAnnot", p.handle, uint32(i))
-		kind := p.in.call("FPDFAnnot_GetSubtype", annotation)
-		p.in.call("FPDFPage_CloseAnnot", annotation)
-		if kind == freeText || kind == stamp || kind == widget || kind == watermark {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *Page) flatten() {
@@ -62,6 +49,7 @@ func (p *Page) flatten() {
 	if _, err := p.Render(1); err != nil {
 		return
 	}
+	p.closeFields()
 	// Flattening overlooks boxes that the page inherits.
 	bits := func(i int) uint32 { return math.Float32bits(float32(p.bounds[i])) }
 	in.call("FPDFPage_SetMediaBox", p.handle, bits(0), bits(3), bits(2), bits(1))
