@@ -126,11 +126,20 @@ func ink(picture image.Image, area image.Rectangle) float64 {
 // scanOf saves a PDF whose only page is a 300 dpi picture of content.
 func scanOf(t *testing.T, dir, name, content, entries string) string {
 	t.Helper()
+	return overprintedScanOf(t, dir, name, content, entries, "")
+}
+
+// overprintedScanOf has a page for each of the overprints: the picture of content, with that drawn over it.
+func overprintedScanOf(t *testing.T, dir, name, content, entries string, overprints ...string) string {
+	t.Helper()
 	typed := pdfOf(t, harness.Folder(t), "typed.pdf", content)
 	var f fixture
 	picture := f.stream("/Subtype/Image/Width 2550/Height 3300/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode",
 		harness.Program(t, "pdftoppm", "-jpeg", "-r", "300", typed))
-	f.page("612 0 0 792 0 0 cm /Scan Do", "/Resources<</XObject<</Scan "+picture+">>>>"+entries)
+	font := f.add("<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding/FirstChar 32/LastChar 126/Widths[" + strings.Repeat("600 ", 95) + "]>>")
+	for _, overprint := range overprints {
+		f.page("q 612 0 0 792 0 0 cm /Scan Do Q "+overprint, "/Resources<</Font<</R "+font+">>/XObject<</Scan "+picture+">>>>"+entries)
+	}
 	return f.save(t, dir, name)
 }
 

@@ -55,6 +55,30 @@ func TestScanIsRead(t *testing.T) {
 	s.Try("pdf-to-text", `{"ocr":true,"languages":["../eng"]}`, scan).Fails("missing-dependency", "it has", "eng")
 }
 
+func TestStampedScanIsRead(t *testing.T) {
+	s := startWithOCR(t)
+	const header, footer = "Case 1:24-cv-0O1l4-ABC Document 12-3 Filed 03/05/24 Page 1 of 1 PageID 345", "Envelope ID: 1A2B3C4D-1I1l-2222-3333-444455556666 CONFIDENTIAL ACME-000123"
+	stamps := set("R", 9, 40, 770, header) + set("R", 9, 40, 15, footer)
+	// The last two have their text: from an earlier OCR, and typed over the picture. So many pages take the path for long documents.
+	overprints := append(slices.Repeat([]string{stamps}, 14), stamps+"3 Tr "+letterContent(), stamps+set("R", 8, 72, 400, strings.Split(letter, "\n")...))
+	path := overprintedScanOf(t, s.Dir, "exhibit.pdf", letterContent(), "", overprints...)
+	contains(t, string(s.Run("pdf-to-text", `{"pages":"1,15,16"}`, path).Warns("little text on page 1 beside").Data), `"scanned":1`)
+	result := s.Run("pdf-to-text", `{"pages":"1,15,16","ocr":true}`, path)
+	contains(t, string(result.Data), `"scanned":1,"recognised":1`)
+	text := result.Unwrapped()
+	for _, want := range []string{header, footer, "Zebulon Quigley", "Filed", "Envelope"} {
+		if count := strings.Count(text, want); count != 3 {
+			t.Errorf("%q is on three pages, and was read %d times:\n%s", want, count, text)
+		}
+	}
+}
+
+func TestWatermarkHidesNoScannedWords(t *testing.T) {
+	s := startWithOCR(t)
+	path := overprintedScanOf(t, s.Dir, "draft.pdf", letterContent(), "", "1 Tr 0.95 G 0.2 w "+set("R", 90, 150, 620, "DRAFT"))
+	contains(t, s.Run("pdf-to-text", `{"ocr":true}`, path).Unwrapped(), "DRAFT", "fishing", "clerk", "treasurer")
+}
+
 func TestTextLayerLeavesThePageAsItWas(t *testing.T) {
 	s := startWithOCR(t)
 	for name, entries := range map[string]string{"upright.pdf": "", "sideways.pdf": "/Rotate 270"} {

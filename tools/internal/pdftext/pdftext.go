@@ -3,6 +3,7 @@
 package pdftext
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/glovebox-mcp/glovebox/tools"
@@ -60,12 +61,16 @@ func Extract(job *tools.Job, request Request) (string, Summary, error) {
 		i, words := left[k], p.Words()
 		read[i].kind = Classify(p, words)
 		if request.OCR && read[i].kind.NeedsOCR() {
-			recognised, err := scanner.Read(p)
+			var kept []pdfium.Word
+			if read[i].kind == CaptionedScan {
+				kept = words // a stamp's numbers are exact as typed
+			}
+			recognised, err := scanner.Unseen(p, kept)
 			if err != nil {
 				return err
 			}
 			if read[i].recognised = len(recognised) > 0; read[i].recognised {
-				words = recognised
+				words = slices.Concat(kept, recognised)
 			}
 		}
 		read[i].blocks = arrange(words, p.Width, p.Height)

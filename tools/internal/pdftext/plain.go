@@ -14,7 +14,7 @@ func readPlain(in *tools.Input, password string, pages int, read []page, advance
 	if pages >= longDocument {
 		if reader, ok := pdfwords.Open(in.Reader(), password, pages); ok {
 			bands.Each(len(read), 1, func(i, _ int) {
-				if p, ok := reader.Read(read[i].number); ok && lettersIn(p.Words) >= fewLetters {
+				if p, ok := reader.Read(read[i].number); ok && hasBodyText(p.Words, p.Width, p.Height) {
 					read[i].kind, read[i].blocks = Typed, arrange(p.Words, p.Width, p.Height)
 					advance()
 				}

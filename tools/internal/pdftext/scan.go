@@ -23,7 +23,7 @@ const (
 	Missing
 	// Scan is a page that draws something, but no text.
 	Scan
-	// CaptionedScan is a picture of a page with a few typed words, such as a scanner's stamp or a page number.
+	// CaptionedScan is a picture of a page with few typed words outside its margins, such as a scanner's stamp, a header or a page number.
 	CaptionedScan
 	// Garbled is a page whose fonts mostly do not say which characters they show.
 	Garbled
@@ -32,21 +32,25 @@ const (
 // NeedsOCR reports whether there may be words on the page that only OCR can read.
 func (k Kind) NeedsOCR() bool { return k >= Scan }
 
-// fewLetters is the amount of text below which a page may be a scan with a caption.
-const fewLetters = 120
-
-func lettersIn(words []pdfium.Word) (letters int) {
-	for i := range words {
-		letters += len(words[i].Text)
+// hasBodyText reports whether a page has more text than a caption. Its margins do not count,
+// since courts, archives and signing services stamp any amount there.
+func hasBodyText(words []pdfium.Word, width, height float64) bool {
+	const fewLetters, margin = 120, 0.125
+	body := pdfium.Box{Left: margin * width, Top: margin * height, Right: (1 - margin) * width, Bottom: (1 - margin) * height}
+	letters := 0
+	for i := 0; i < len(words) && letters < fewLetters; i++ {
+		if body.Overlaps(words[i].Centre()) {
+			letters += len(words[i].Text)
+		}
 	}
-	return letters
+	return letters >= fewLetters
 }
 
 // Classify says what kind of page has these words.
 func Classify(p *pdfium.Page, words []pdfium.Word) Kind {
-	letters, guessed := lettersIn(words), 0
+	letters, guessed := 0, 0
 	for _, word := range words {
-		if word.Guessed {
+		if letters += len(word.Text); word.Guessed {
 			guessed += len(word.Text)
 		}
 	}
@@ -55,7 +59,7 @@ func Classify(p *pdfium.Page, words []pdfium.Word) Kind {
 		return Missing
 	case 2*guessed > letters:
 		return Garbled
-	case letters >= fewLetters:
+	case hasBodyText(words, p.Width, p.Height):
 		return Typed
 	}
 	switch art := p.Artwork(); {
@@ -108,8 +112,13 @@ func (s *Scanner) Read(p *pdfium.Page) ([]pdfium.Word, error) {
 func (s *Scanner) Unseen(p *pdfium.Page, own []pdfium.Word) ([]pdfium.Word, error) {
 	seen, err := s.Read(p)
 	return slices.DeleteFunc(seen, func(word pdfium.Word) bool {
-		return slices.ContainsFunc(own, func(known pdfium.Word) bool { return !known.Guessed && known.Overlaps(word.Centre()) })
+		return slices.ContainsFunc(own, func(known pdfium.Word) bool { return !known.Guessed && isReadingOf(word, known) })
 	}), err
+}
+
+// isReadingOf reports whether a word that OCR saw is a typed one. One far smaller only lies under it, as under a watermark.
+func isReadingOf(seen, typed pdfium.Word) bool {
+	return typed.Overlaps(seen.Centre()) && typed.Size < 3*seen.Size
 }
 
 // Warn names the pages that were read badly. Call it when all have been read.
