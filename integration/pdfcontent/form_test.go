@@ -104,6 +104,53 @@ func TestEveryKindOfFieldIsFilled(t *testing.T) {
 	}
 }
 
+func TestBoxesThatExcludeOneAnother(t *testing.T) {
+	s := start(t)
+	pair := func(first, second, entries string) string {
+		var f fixture
+		mark, kids := f.stream("/BBox[0 0 30 30]", "0 0 30 30 re f"), ""
+		for i, state := range []string{first, second} {
+			kids += f.add(fmt.Sprintf("<</Type/Annot/Subtype/Widget/Parent 6 0 R/Rect[100 %d 130 %d]/AS/Off/AP<</N<</%s %s>>>>>>", 700-50*i, 730-50*i, state, mark)) + " "
+		}
+		f.catalog = "/AcroForm<</Fields[" + f.add("<</FT/Btn/T(Consent)/Kids["+kids+"]"+entries+">>") + "]>>"
+		f.page("", "/Annots["+kids+"]")
+		return f.save(t, s.Dir, first+".pdf")
+	}
+	for _, form := range []string{pair("No", "Yes", ""), pair("0", "1", "/Opt[(No)(Yes)]")} {
+		for value, want := range map[string]string{`true`: "Yes", `false`: "No", `"no"`: "No", `""`: ""} {
+			filled := s.Run("fill-pdf-form", `{"values":{"Consent":`+value+`}}`, form).File()
+			page := render(t, filled, 1, 72)
+			if no, yes := ink(page, widgetArea(0)) > 0.9, ink(page, widgetArea(1)) > 0.9; no != (want == "No") || yes != (want == "Yes") {
+				t.Errorf("for %s, No is %t and Yes is %t", value, no, yes)
+			}
+			contains(t, string(s.Run("pdf-form-fields", "", filled).Data), `"value":"`+want+`","options":["No","Yes"]`)
+		}
+	}
+	s.Try("fill-pdf-form", `{"values":{"Consent":true}}`, pair("Single", "Married", "")).Fails("invalid-options", `"Single", "Married"`)
+}
+
+func TestEveryChoiceOfAListShows(t *testing.T) {
+	s := start(t)
+	var f fixture
+	list := f.add("<</Type/Annot/Subtype/Widget/FT/Ch/T(list)/Ff 2097152/Opt[(A1)(B2)(C3)(D4)(E5)(F6)(G7)(H8)]/V(H8)/DA(/R 12 Tf)/Rect[100 700 300 732]" +
+		"/AP<</N " + f.stream("/BBox[0 0 200 32]", "") + ">>>>")
+	f.page("", "/Annots["+list+"]")
+	f.catalog = "/AcroForm<</Fields[" + list + "]>>"
+	form := f.save(t, s.Dir, "list.pdf")
+	flatten := func(values string) harness.Result {
+		return s.Run("fill-pdf-form", `{"flatten":true,"values":`+values+`}`, form)
+	}
+	for _, chosen := range [][]string{{"A1", "H8"}, {"B2", "C3"}, {"A1", "C3", "E5", "H8"}} {
+		result := flatten(`{"list":` + harness.JSON(chosen) + `}`)
+		inBox := harness.Program(t, "pdftotext", "-x", "100", "-y", "60", "-W", "200", "-H", "32", result.File(), "-")
+		if contains(t, inBox, chosen...); len(result.Warnings) > 0 {
+			t.Errorf("%q: %q", chosen, result.Warnings)
+		}
+	}
+	flatten(`{"list":"A1,B2,C3,D4,E5,F6,G7,H8"}`).Warns("not all of it shows")
+	flatten(`{}`).Warns("scrolled out of view")
+}
+
 func TestBadValuesWriteNothing(t *testing.T) {
 	s := start(t)
 	form := formOf(t, s.Dir)

@@ -18,7 +18,7 @@ type canvas struct {
 	inset   float64
 	content []byte
 	font    *pdffont.Font
-	// size is the font size that the form asks for, or 0 to fit. colour is the operation that sets the ink.
+	// size is the font size that the form asks for, until the text needs a smaller one. colour is the operation that sets the ink.
 	size   float64
 	colour []byte
 	style  pdffont.Style
@@ -35,6 +35,9 @@ func (f *Form) draw(job *tools.Job, field *Field, strict bool) error {
 			continue
 		}
 		if !field.changed && w.dict.Dict("AP").Stream("N") != nil && !f.dict.Bool("NeedAppearances") {
+			if strict && field.Type == list && !f.canvas(w).showsChoices(field, w.attributes.Int("TI")) {
+				job.Warn("Some choices of %q may be scrolled out of view. Give it a value, so that it is drawn again.", field.Name)
+			}
 			continue
 		}
 		c := f.canvas(w)
@@ -55,7 +58,7 @@ func (f *Form) draw(job *tools.Job, field *Field, strict bool) error {
 			}
 			continue
 		}
-		if !c.write(field, text) && field.changed {
+		if !c.write(field, text) && (field.changed || strict) {
 			job.Warn("The text of %q is too long for its box, so not all of it shows.", field.Name)
 		}
 		w.dict["AP"] = pdfdoc.Dict{"N": c.stream()}
@@ -83,6 +86,9 @@ func (f *Form) canvas(w widget) *canvas {
 		case operator == "g" || operator == "rg" || operator == "k":
 			c.colour = setColour(op.Operands.Floats(), false)
 		}
+	}
+	if c.size <= 0 {
+		c.size = usualSize
 	}
 	c.frame()
 	return c

@@ -133,31 +133,37 @@ func newField(n node) *Field {
 
 func (f *Field) isButton() bool { return f.Type == checkbox || f.Type == radio }
 
+func (f *Field) isChosen(option string) bool { return slices.Contains(f.Value.items, option) }
+
 // addChoice adds the choice that a button's widget stands for.
 func (f *Field) addChoice(w widget) {
 	if !f.isButton() {
 		return
 	}
-	state := w.onState()
-	label := textOf(state)
-	if labels := w.attributes.Array("Opt"); len(f.widgets) <= len(labels) {
-		label = textOf(labels[len(f.widgets)-1])
-	}
+	state, label := w.onState(), f.labelOf(len(f.widgets)-1)
 	if slices.Contains(f.stored, string(state)) {
 		return
 	}
 	f.stored = append(f.stored, string(state))
-	if f.Type == radio || len(f.stored) > 1 {
-		// A check box has options only if its widgets exclude one another.
-		if f.Type == checkbox && len(f.stored) == 2 {
-			f.Options = []string{textOf(pdfdoc.Name(f.stored[0]))}
-		}
+	if f.Type == checkbox && len(f.stored) == 2 {
+		// Boxes with different states exclude one another, so the value is one of several, as with radio buttons.
+		f.Options, f.Value.fieldType = []string{f.labelOf(0)}, radio
+	}
+	if f.Value.fieldType == radio {
 		f.Options = append(f.Options, label)
 	}
 	chosen := cmp.Or(textOf(w.attributes["V"]), textOf(w.dict["AS"]))
 	if chosen == textOf(state) || chosen == label || chosen != "" && chosen != string(off) && w.dict.Name("AS") == state {
 		f.Value.items = []string{label}
 	}
+}
+
+// labelOf names the choice that one of a button's widgets stands for.
+func (f *Field) labelOf(i int) string {
+	if labels := f.widgets[i].attributes.Array("Opt"); i < len(labels) {
+		return textOf(labels[i])
+	}
+	return textOf(f.widgets[i].onState())
 }
 
 // onState is the name of a button's appearance when it is chosen.

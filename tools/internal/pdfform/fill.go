@@ -160,7 +160,9 @@ func (f *Field) set(job *tools.Job, items []string) error {
 	switch {
 	case f.Type == textField:
 		f.setText(job, text)
-	case f.Type == checkbox:
+	case f.Type == checkbox && f.Options != nil && index < 0:
+		return f.answer(text)
+	case f.Type == checkbox && f.Options == nil:
 		f.setButton(f.tick(job, text))
 	case f.MultiSelect && (index < 0 || len(items) > 1):
 		return f.setSeveral(job, items)
@@ -168,7 +170,7 @@ func (f *Field) set(job *tools.Job, items []string) error {
 		f.setText(job, text)
 	case index < 0 && text != "":
 		return f.badChoice(text)
-	case f.Type == radio:
+	case f.isButton():
 		f.setButton(index)
 	case index < 0:
 		f.setChoices(nil)
@@ -203,13 +205,42 @@ func (f *Field) setText(job *tools.Job, text string) {
 	f.store(pdfdoc.Text(text))
 }
 
-// tick returns the index of the state that text asks of a check box, or -1 to clear it.
+func isOneOf(text string, words ...string) bool {
+	return slices.Contains(words, strings.ToLower(strings.TrimSpace(text)))
+}
+
+func meansTicked(text string) bool {
+	return isOneOf(text, "true", "yes", "on", "1", "x", "y", "checked")
+}
+
+func meansUnticked(text string) bool {
+	return isOneOf(text, "false", "no", "off", "0", "", "n", "unchecked")
+}
+
+// answer takes true or false to the box for yes or no, among boxes that exclude one another.
+// Their order says nothing, and nor does a number: 1 is as often the first of several choices.
+func (f *Field) answer(text string) error {
+	named := func(words ...string) int {
+		return slices.IndexFunc(f.Options, func(option string) bool { return isOneOf(option, words...) })
+	}
+	switch yes := named("yes", "y", "true", "on", "ja", "oui", "si", "sí", "sì", "sim"); {
+	case isOneOf(text, "", "off", "unchecked"):
+		f.setButton(-1)
+	case meansUnticked(text):
+		f.setButton(named("no", "n", "false", "nein", "nee", "nej", "non", "não"))
+	case meansTicked(text) && yes >= 0:
+		f.setButton(yes)
+	default:
+		return f.badChoice(text)
+	}
+	return nil
+}
+
+// tick returns the index of the state that text asks of a lone check box, or -1 to clear it.
 func (f *Field) tick(job *tools.Job, text string) int {
-	switch word := strings.ToLower(strings.TrimSpace(text)); {
-	case len(f.Options) > 1 && f.choice(text) >= 0:
-		return f.choice(text)
-	case slices.Contains([]string{"false", "no", "off", "0", "", "n", "unchecked"}, word):
-	case slices.Contains([]string{"true", "yes", "on", "1", "x", "y", "checked"}, word), f.choice(text) >= 0:
+	switch {
+	case meansUnticked(text):
+	case meansTicked(text), f.choice(text) >= 0:
 		return 0
 	default:
 		job.Warn("The box %q was left unticked, since %q is neither true nor false.", f.Name, text)

@@ -22,13 +22,10 @@ func (c *canvas) write(field *Field, text string) (fits bool) {
 	c.content = append(c.content, "/Tx BMC q\n"...)
 	c.do("re W n", c.inset, c.inset, c.width-2*c.inset, c.height-2*c.inset)
 	c.content = append(c.content, c.colour...)
-	if c.size <= 0 {
-		c.size = usualSize
-	}
 	switch fits = true; {
 	case text == "":
 	case field.Type == list:
-		c.writeList(field)
+		fits = c.writeList(field)
 	case field.Multiline:
 		fits = c.writeParagraphs(text)
 	case field.flags&comb != 0 && field.MaxLength > 0:
@@ -105,22 +102,41 @@ func (c *canvas) wrap(text string) (lines []string) {
 	return lines
 }
 
-// writeList shows the options, scrolled so that the first chosen one is in view.
-func (c *canvas) writeList(field *Field) {
-	height := leading * c.size
-	chosen := func(option string) bool { return slices.Contains(field.Value.items, option) }
-	visible, top := int((c.height-2*c.inset)/height), 0
-	if first := slices.IndexFunc(field.Options, chosen); first >= visible {
-		top = first
+// rows is how many of a list's options fit in the box.
+func (c *canvas) rows() int { return max(0, int((c.height-2*c.inset)/(leading*c.size))) }
+
+// showsChoices reports whether all that is chosen is in view when a list is scrolled to the option top.
+func (c *canvas) showsChoices(field *Field, top int) bool {
+	for i, option := range field.Options {
+		if (i < top || i >= top+c.rows()) && field.isChosen(option) {
+			return false
+		}
+	}
+	return true
+}
+
+// writeList shows the options, scrolled to the chosen ones. If those lie too far apart, it shows them alone.
+func (c *canvas) writeList(field *Field) (fits bool) {
+	top := 0
+	if !c.showsChoices(field, top) {
+		top = slices.IndexFunc(field.Options, field.isChosen)
 	}
 	c.owner["TI"] = pdfdoc.Int(top)
-	for i, option := range field.Options[top:min(len(field.Options), top+max(visible, 0)+1)] {
+	shown := field.Options[top:]
+	if fits = c.showsChoices(field, top); !fits {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(option string) bool { return !field.isChosen(option) })
+		fitting := (c.height - 2*c.inset) / (leading * float64(len(shown)))
+		c.size, fits = max(smallestSize, min(c.size, fitting)), fitting >= smallestSize
+	}
+	height := leading * c.size
+	for i, option := range shown[:min(len(shown), c.rows()+1)] {
 		bottom := c.height - c.inset - height*float64(i+1)
-		if chosen(option) {
+		if field.isChosen(option) {
 			c.do("rg", 0.6, 0.75, 0.85)
 			c.do("re f", c.inset, bottom, c.width-2*c.inset, height)
 			c.content = append(c.content, c.colour...)
 		}
 		c.show(option, c.aligned(option), bottom+c.size*(pdffont.Descent+(leading-1)/2))
 	}
+	return fits
 }
