@@ -69,6 +69,18 @@ func TestEveryOrientationLooksAsTheOriginalDid(t *testing.T) {
 	}
 }
 
+func TestFaxKeepsItsShape(t *testing.T) {
+	s, original := start(t)
+	for resolution, want := range map[[3]int]image.Point{
+		{204, 98, 1}: {301, 423}, {204, 98, 6}: {423, 301}, {204, 391, 1}: {577, 203}, {300, 299, 1}: {301, 203}, {72, 1, 1}: {301, 203}, {0, 0, 1}: {301, 203},
+	} {
+		file := vips(t, "copy", original, fmt.Sprintf("%d-%d.tif", resolution[1], resolution[2]))
+		tag(t, file, fmt.Sprint("-XResolution=", resolution[0]), fmt.Sprint("-YResolution=", resolution[1]), fmt.Sprint("-Orientation=", resolution[2]))
+		alike(t, s.Run("image-converter", `{"to":"png"}`, file).File(),
+			vips(t, "thumbnail", vips(t, "autorot", file, "upright.png[strip]"), "want.png", fmt.Sprint(want.X), "--height", fmt.Sprint(want.Y), "--size", "force"), 30)
+	}
+}
+
 func TestHEICIsTurnedAndMirrored(t *testing.T) {
 	s, original := start(t)
 	plain := h.Read(t, vips(t, "crop", original, "plain.heic", "0", "0", "128", "64"))

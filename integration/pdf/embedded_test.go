@@ -48,6 +48,17 @@ func TestImagesToPDFHeedsOrientation(t *testing.T) {
 	}
 }
 
+func TestFaxKeepsItsShapeAndItsPixels(t *testing.T) {
+	h.Require(t, "vips")
+	s := h.Start(t)
+	fax := filepath.Join(s.Dir, "fax.tif")
+	h.Program(t, "vips", "copy", h.Write(t, s.Dir, "fax.png", pngBytes(t, snapshot(400, 200, 1))), fax+"[xres=8,yres=4]")
+	file := s.Run("jpg-to-pdf", `{"pageSize":"fit","margin":"none"}`, fax).File()
+	if size, stored := inked(popplerPage(t, file, 1)).Size(), imageRows(t, file)[0]; size != image.Pt(300, 300) || stored[3] != "400" || stored[4] != "200" {
+		t.Errorf("drawn at %v from %q", size, stored)
+	}
+}
+
 func wantPixels(t *testing.T, path string, want image.Image) {
 	t.Helper()
 	got, err := png.Decode(strings.NewReader(string(h.Read(t, path))))
@@ -94,4 +105,75 @@ func TestExtractSaysWhatItLeft(t *testing.T) {
 	s.Run("extract-images-from-pdf", "", h.Write(t, s.Dir, "text.pdf", leaflet("p", 1))).Warns("No images")
 	jpx := spellStream("/Subtype/Image/Width 99/Height 99/Filter/JPXDecode", "data")
 	s.Run("extract-images-from-pdf", "", h.Write(t, s.Dir, "jpx.pdf", sheetOf("/Resources<</XObject<</I 5 0 R>>>>", "/I Do", jpx))).Warns("1 JPEG 2000")
+}
+
+// pictured has one image of four pixels in a row, and more objects, numbered from 6.
+func pictured(entries, samples string, more ...string) string {
+	img := spellStream("/Subtype/Image/Width 4/Height 1"+entries, samples)
+	return sheetOf("/Resources<</XObject<</I 5 0 R>>>>", "600 0 0 800 0 0 cm /I Do", append([]string{img}, more...)...)
+}
+
+func extractedRow(t *testing.T, s *h.Server, file string) [4]color.NRGBA {
+	t.Helper()
+	return rowOf(t, s.Run("extract-images-from-pdf", `{"minSize":1}`, file).File())
+}
+
+func rowOf(t *testing.T, path string) (row [4]color.NRGBA) {
+	t.Helper()
+	img, err := png.Decode(strings.NewReader(string(h.Read(t, path))))
+	h.Check(t, err)
+	for x := range row {
+		row[x] = color.NRGBAModel.Convert(img.At(x, 0)).(color.NRGBA)
+	}
+	return row
+}
+
+func TestColourKeyBecomesTransparency(t *testing.T) {
+	s := h.Start(t)
+	for entries, samples := range map[string]string{ // the key holds the first and third pixels
+		"/BitsPerComponent 8/ColorSpace/DeviceRGB/Mask[250 255 0 0 255 255]":           "\xff\x00\xff\xff\x01\xff\xfa\x00\xff\x00\x00\x00",
+		"/BitsPerComponent 2/ColorSpace[/Indexed/DeviceRGB 1<ff0000ff0000>]/Mask[1 1]": "\x44",
+		"/BitsPerComponent 1/ColorSpace/DeviceGray/Decode[1 0]/Mask[1 1]":              "\xa0",
+		"/BitsPerComponent 16/ColorSpace/DeviceGray/Mask[256 257]":                     "\x01\x00\x01\x02\x01\x01\x00\x01",
+	} {
+		row := extractedRow(t, s, h.Write(t, s.Dir, "keyed.pdf", pictured(entries, samples)))
+		if opacity := [4]byte{row[0].A, row[1].A, row[2].A, row[3].A}; opacity != [4]byte{0, 255, 0, 255} {
+			t.Errorf("%s: the opacity is %v", entries, opacity)
+		}
+	}
+}
+
+func TestExtractHeedsColourProfiles(t *testing.T) {
+	h.Require(t, "vips", "exiftool")
+	s := h.Start(t)
+	plain := h.Write(t, s.Dir, "plain.png", pngBytes(t, snapshot(4, 1, 1)))
+	profile := func(name string, channels int) string {
+		file := filepath.Join(s.Dir, name+".jpg")
+		h.Program(t, "vips", "icc_transform", plain, file, name, "--input-profile", "srgb")
+		return spellStream(fmt.Sprint("/N ", channels), h.Program(t, "exiftool", "-b", "-ICC_Profile", file))
+	}
+	const colours, eightBits = "\xc8\x50\x3c\x64\xb4\x5a\x46\x5a\xc8\xdc\xc8\x64", "/BitsPerComponent 8/ColorSpace"
+	const inks = colours + "\x20\x40\x10\x10"
+	for _, c := range []struct{ profile, samples, pdf string }{
+		{"p3", colours, pictured(eightBits+"[/ICCBased 6 0 R]", colours, profile("p3", 3))},
+		{"p3", colours, pictured(eightBits+fmt.Sprintf("[/Indexed[/ICCBased 6 0 R]3<%x>]", colours), "\x00\x01\x02\x03", profile("p3", 3))},
+		{"cmyk", inks, pictured(eightBits+"[/ICCBased 6 0 R]", inks, profile("cmyk", 4))},
+	} {
+		loaded, converted := filepath.Join(s.Dir, "samples.v"), filepath.Join(s.Dir, "converted.png")
+		h.Program(t, "vips", "rawload", h.Write(t, s.Dir, "samples.raw", c.samples), loaded, "4", "1", fmt.Sprint(len(c.samples)/4))
+		h.Program(t, "vips", "icc_transform", loaded, converted, "srgb", "--input-profile", c.profile)
+		wanted := rowOf(t, converted)
+		for x, got := range extractedRow(t, s, h.Write(t, s.Dir, "profiled.pdf", c.pdf)) {
+			want := wanted[x]
+			if apart := func(a, b byte) byte { return max(a, b) - min(a, b) }; max(apart(got.R, want.R), apart(got.G, want.G), apart(got.B, want.B)) > 6 {
+				t.Errorf("%s: pixel %d is %v, and vips makes it %v", c.profile, x, got, want)
+			}
+		}
+	}
+	for name, warnings := range map[string]int{"p3": 1, "srgb": 0} {
+		file := h.Write(t, s.Dir, "photo.pdf", pictured(eightBits+"[/ICCBased 6 0 R]/Filter/DCTDecode", jpegBytes(t, snapshot(4, 1, 1)), profile(name, 3)))
+		if got := s.Run("extract-images-from-pdf", `{"minSize":1}`, file).Warnings; len(got) != warnings {
+			t.Errorf("a JPEG in %s brings %q", name, got)
+		}
+	}
 }

@@ -60,6 +60,8 @@ type extraction struct {
 	saved map[[sha256.Size]byte]*extractedMeta
 	// skipped has the pages of the images that could not be decoded, by the reason.
 	skipped map[string][][]int
+	// unprofiled has the pages of the JPEG files whose colour profile stays behind in the PDF.
+	unprofiled []int
 }
 
 func extract(job *tools.Job, o extractOptions) error {
@@ -140,6 +142,9 @@ func (e *extraction) save(img *pdfimage.Image, content []byte) error {
 		e.skipped[reason] = append(e.skipped[reason], img.Pages)
 		return nil
 	}
+	if format == picture.JPEG && img.NeedsProfile(content) {
+		e.unprofiled = append(e.unprofiled, img.Pages...)
+	}
 	sum := sha256.Sum256(content)
 	if meta := e.saved[sum]; meta != nil {
 		meta.Pages = slices.Compact(slices.Sorted(slices.Values(append(meta.Pages, img.Pages...))))
@@ -154,6 +159,10 @@ func (e *extraction) save(img *pdfimage.Image, content []byte) error {
 }
 
 func (e *extraction) warn(tooSmall int) {
+	if slices.Sort(e.unprofiled); e.unprofiled != nil {
+		e.job.Warn("JPEG images on %s were saved as stored, without the colour profile that the PDF gives them, so their colours may shift. pdf-to-jpg applies it.",
+			pages.Phrase(slices.Compact(e.unprofiled)))
+	}
 	var counts []string
 	var affected []int
 	for _, reason := range slices.Sorted(maps.Keys(e.skipped)) {

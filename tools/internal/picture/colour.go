@@ -6,6 +6,11 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/picture/icc"
 )
 
+// ToSRGB converts a picture, whose pixels it may overwrite, from the colours of an ICC profile. One that cannot be read is passed over.
+func ToSRGB(img image.Image, profile []byte) image.Image {
+	return (&File{Profile: profile}).resizeToSRGB(img, img.Bounds().Dx(), img.Bounds().Dy(), func(string, ...any) {})
+}
+
 // resizeToSRGB takes a freshly decoded picture, whose pixels it may overwrite.
 // Colours are converted after the resize, when there are usually far fewer of them.
 func (f *File) resizeToSRGB(img image.Image, width, height int, warn func(string, ...any)) image.Image {

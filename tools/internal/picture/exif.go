@@ -90,6 +90,14 @@ func (d directory) item(tag uint16, i int) int {
 
 func (d directory) number(tag uint16) int { return d.item(tag, 0) }
 
+func (d directory) fraction(tag uint16) float64 {
+	value, size := d.value(tag)
+	if size != 8 || len(value) < 8 {
+		return float64(d.number(tag))
+	}
+	return float64(d.order.Uint32(value)) / float64(max(d.order.Uint32(value[4:]), 1))
+}
+
 func (d directory) text(tag uint16) string {
 	const maxLength = 200
 	value, _ := d.value(tag)

@@ -10,6 +10,8 @@ package picture
 
 import (
 	"bytes"
+	"image"
+	"math"
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools"
@@ -87,7 +89,7 @@ func Identify(head []byte) Format {
 // A File is an image file whose header has been read.
 type File struct {
 	Format Format
-	// Width and Height are those of the upright picture.
+	// Width and Height are those of the upright picture, in square pixels.
 	Width, Height int
 	// Orientation is what must be done to the stored pixels to make them upright.
 	Orientation Orientation
@@ -97,6 +99,10 @@ type File struct {
 	Components int
 	// Profile is the ICC profile, if there is one.
 	Profile []byte
+
+	// stored is the size of the coded pixels. aspect is the height of one over its width, or 0 if they are square.
+	stored image.Point
+	aspect float64
 
 	data, exif []byte
 	// parts divides a JPEG, PNG or WebP file, from its first byte to its last.
@@ -147,15 +153,27 @@ func Open(data []byte) (*File, error) {
 	if f.Orientation == 0 {
 		f.Orientation = parseTIFF(f.exif).orientation()
 	}
-	f.Width, f.Height = f.Orientation.Size(f.Width, f.Height)
+	f.stored = image.Pt(f.Width, f.Height)
+	f.Width, f.Height = f.Orientation.Size(f.squared())
 	return f, nil
+}
+
+// squared stretches the side whose pixels are the coarser, so that no detail is lost.
+func (f *File) squared() (width, height int) {
+	switch width, height = f.StoredSize(); {
+	case f.aspect > 1:
+		height = int(math.Round(float64(height) * f.aspect))
+	case f.aspect > 0:
+		width = int(math.Round(float64(width) / f.aspect))
+	}
+	return width, height
 }
 
 // Bytes is the whole file.
 func (f *File) Bytes() []byte { return f.data }
 
-// StoredSize is the size of the picture before its orientation is applied.
-func (f *File) StoredSize() (width, height int) { return f.Orientation.Size(f.Width, f.Height) }
+// StoredSize is the size of the picture before its orientation is applied and its pixels are made square.
+func (f *File) StoredSize() (width, height int) { return f.stored.X, f.stored.Y }
 
 func notAnImage(head []byte) error {
 	const hint = "Give a JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or TIFF file."

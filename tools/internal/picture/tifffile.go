@@ -14,6 +14,7 @@ func (f *File) readTIFF() {
 	const reducedCopy = 1
 	first := parseTIFF(f.data)
 	f.exif, f.Width, f.Height = f.data, first.number(tagWidth), first.number(tagHeight)
+	f.aspect = first.pixelAspect()
 	f.Profile, _ = first.value(tagProfile)
 	xmp, _ := first.value(tagXMP)
 	iptc, _ := first.value(tagIPTC)
@@ -30,6 +31,18 @@ func (f *File) readTIFF() {
 			f.Frames++
 		}
 	}
+}
+
+// pixelAspect is the height of a pixel over its width, or 0 if they are the same. A fax has 204 to the inch across, and 98, 196 or 391 down.
+func (d directory) pixelAspect() float64 {
+	const tagAcross, tagDown = 282, 283
+	// Less than the first is rounding. More than the second is no device's, but a wrong tag.
+	const least, most = 1.01, 4.5
+	aspect := d.fraction(tagAcross) / d.fraction(tagDown)
+	if stretch := max(aspect, 1/aspect); stretch > least && stretch < most {
+		return aspect
+	}
+	return 0
 }
 
 func (f *File) decodeTIFF() (image.Image, error) {

@@ -4,6 +4,8 @@ import (
 	"image/color"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture"
+	"github.com/glovebox-mcp/glovebox/tools/internal/picture/icc"
 )
 
 // A Space is a colour space, as far as it matters for getting pixels out.
@@ -13,6 +15,9 @@ type Space struct {
 	// Components is 0 for a space that cannot be converted.
 	Components int
 	palette    []color.NRGBA
+	// profile is the ICC profile of the colours, or of the palette's. inks marks one for CMYK.
+	profile *pdfdoc.Stream
+	inks    bool
 }
 
 // Space is the image's colour space.
@@ -22,6 +27,7 @@ func spaceOf(o pdfdoc.Object, mayBeIndexed bool) Space {
 	parts := append(pdfdoc.Array{}, pdfdoc.List(o)...)
 	parts = append(parts, nil, nil, nil, nil)
 	family, components := pdfdoc.As[pdfdoc.Name](parts[0]), 0
+	var profile *pdfdoc.Stream
 	switch family {
 	case "DeviceGray", "CalGray", "G":
 		components = 1
@@ -30,7 +36,7 @@ func spaceOf(o pdfdoc.Object, mayBeIndexed bool) Space {
 	case "DeviceCMYK", "CMYK":
 		components = 4
 	case "ICCBased":
-		if profile := pdfdoc.As[*pdfdoc.Stream](parts[1]); profile != nil {
+		if profile = pdfdoc.As[*pdfdoc.Stream](parts[1]); profile != nil {
 			components = profile.Dict.Int("N")
 		}
 	case "Indexed", "I":
@@ -39,7 +45,7 @@ func spaceOf(o pdfdoc.Object, mayBeIndexed bool) Space {
 		}
 	}
 	if name := map[int]string{1: "Gray", 3: "RGB", 4: "CMYK"}[components]; name != "" {
-		return Space{Name: name, Components: components}
+		return Space{Name: name, Components: components, profile: profile, inks: profile != nil && components == 4}
 	}
 	return Space{Name: string(family)}
 }
@@ -57,10 +63,10 @@ func indexed(base Space, lookup pdfdoc.Object) Space {
 	for i := range palette {
 		palette[i] = base.colour(table[i*base.Components:])
 	}
-	return Space{"Indexed", 1, palette}
+	return Space{"Indexed", 1, palette, base.profile, base.inks}
 }
 
-// colour converts the pixel at the start of samples.
+// colour converts the pixel at the start of samples. Inks that a profile describes are left for it to convert.
 func (s Space) colour(samples []byte) color.NRGBA {
 	switch {
 	case s.palette != nil:
@@ -69,7 +75,34 @@ func (s Space) colour(samples []byte) color.NRGBA {
 		return color.NRGBA{samples[0], samples[0], samples[0], 0xff}
 	case s.Components == 3:
 		return color.NRGBA{samples[0], samples[1], samples[2], 0xff}
+	case s.inks:
+		return color.NRGBA{samples[0], samples[1], samples[2], samples[3]}
 	}
 	r, g, b := color.CMYKToRGB(samples[0], samples[1], samples[2], samples[3])
 	return color.NRGBA{r, g, b, 0xff}
+}
+
+// profileBytes is nil if there is no profile, or it cannot be decoded. Viewers then take the colours as the device's.
+func (s Space) profileBytes() []byte {
+	if s.profile == nil {
+		return nil
+	}
+	data, err := s.profile.Decode()
+	if err != nil {
+		return nil
+	}
+	return data
+}
+
+// NeedsProfile reports whether the image's JPEG file shows other colours by itself, since only the PDF says that they are not sRGB.
+func (img *Image) NeedsProfile(jpeg []byte) bool {
+	space := img.Space()
+	if space.Name != "RGB" || space.profile == nil {
+		return false
+	}
+	if file, err := picture.Open(jpeg); err != nil || len(file.Profile) > 0 {
+		return false
+	}
+	transform, _ := icc.ToSRGB(space.profileBytes())
+	return transform != nil
 }

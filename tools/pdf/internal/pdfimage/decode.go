@@ -3,6 +3,7 @@ package pdfimage
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"image"
 	"io"
@@ -28,8 +29,27 @@ func (img *Image) Encoding() string {
 
 // Raster decodes the image, without its mask, at a size. Its colours stay those of its own space, unless that is CMYK or indexed.
 func (img *Image) Raster(width, height int) (image.Image, error) {
-	storedWidth, storedHeight := img.Pixels()
-	if min(storedWidth, storedHeight) < 1 || max(storedWidth, storedHeight) > picture.MaxPixels || picture.CheckSize(storedWidth, storedHeight) != nil {
+	data, err := img.samples()
+	if err != nil {
+		return nil, err
+	}
+	if img.Encoding() == "JPEG" {
+		return img.decodeJPEG(data, width, height)
+	}
+	pixels, err := img.unpack(data)
+	if err != nil {
+		return nil, err
+	}
+	if img.Space().inks {
+		pixels = picture.ToSRGB(pixels, img.Space().profileBytes())
+	}
+	return picture.Resize(pixels, width, height), nil
+}
+
+// samples returns the image's packed rows, or its file if it is a JPEG.
+func (img *Image) samples() ([]byte, error) {
+	width, height := img.Pixels()
+	if min(width, height) < 1 || max(width, height) > picture.MaxPixels || picture.CheckSize(width, height) != nil {
 		return nil, ErrUndecodable
 	}
 	data, err := img.Decode()
@@ -37,18 +57,12 @@ func (img *Image) Raster(width, height int) (image.Image, error) {
 		return nil, err
 	}
 	switch img.Encoding() {
-	case "JPEG":
-		return img.decodeJPEG(data, width, height)
 	case "CCITT":
-		data = img.decodeFax(data)
+		return img.decodeFax(data), nil
 	case "JPEG 2000", "JBIG2":
 		return nil, ErrUndecodable
 	}
-	pixels, err := img.unpack(data)
-	if err != nil || width == storedWidth && height == storedHeight {
-		return pixels, err
-	}
-	return picture.Resize(pixels, width, height), nil
+	return data, nil
 }
 
 func (img *Image) decodeJPEG(data []byte, width, height int) (image.Image, error) {
@@ -126,6 +140,8 @@ func (img *Image) unpack(data []byte) (image.Image, error) {
 	}
 	if gray != nil {
 		return gray, nil
+	} else if space.inks {
+		return (*image.CMYK)(colour), nil
 	}
 	return colour, nil
 }
@@ -149,14 +165,24 @@ func (img *Image) levels(space Space, bits int) [][256]byte {
 	return levels
 }
 
-// Masked is [Image.Raster] at full size, with the image's soft mask or stencil as its opacity.
+// Masked returns an image other than a JPEG as it is displayed: in sRGB, with its soft mask, stencil or colour key as its opacity.
 func (img *Image) Masked() (image.Image, error) {
-	width, height := img.Pixels()
-	pixels, err := img.Raster(width, height)
-	stream := cmp.Or(img.Dict.Stream("SMask"), img.Dict.Stream("Mask"))
-	if err != nil || stream == nil {
-		return pixels, err
+	data, err := img.samples()
+	if err != nil {
+		return nil, err
 	}
+	pixels, err := img.unpack(data)
+	if err != nil {
+		return nil, err
+	}
+	if space := img.Space(); space.profile != nil {
+		pixels = picture.ToSRGB(pixels, space.profileBytes())
+	}
+	stream := cmp.Or(img.Dict.Stream("SMask"), img.Dict.Stream("Mask"))
+	if stream == nil {
+		return img.keyed(pixels, data), nil
+	}
+	width, height := img.Pixels()
 	asGray := *stream
 	asGray.Dict = stream.Dict.Clone()
 	asGray.Dict["ColorSpace"] = pdfdoc.Name("DeviceGray")
@@ -176,4 +202,35 @@ func (img *Image) Masked() (image.Image, error) {
 		}
 	}
 	return out, nil
+}
+
+// keyed clears the pixels whose samples, as stored, all lie in the ranges of the image's colour key (ISO 32000-2, 8.9.6.4).
+func (img *Image) keyed(pixels image.Image, data []byte) image.Image {
+	ranges, components := img.Dict.Array("Mask").Floats(), img.Space().Components
+	if len(ranges) < 2*components {
+		return pixels
+	}
+	width, height := img.Pixels()
+	bits := cmp.Or(img.Dict.Int("BitsPerComponent"), 1)
+	out, stride := picture.NRGBA(pixels), (width*components*bits+7)/8
+	for y := range height {
+		for x := range width {
+			inKey := true
+			for c := 0; c < components && inKey; c++ {
+				sample := float64(sampleAt(data[y*stride:], x*components+c, bits))
+				inKey = ranges[2*c] <= sample && sample <= ranges[2*c+1]
+			}
+			if inKey {
+				out.Pix[y*out.Stride+4*x+3] = 0
+			}
+		}
+	}
+	return out
+}
+
+func sampleAt(row []byte, i, bits int) uint16 {
+	if bits == 16 {
+		return binary.BigEndian.Uint16(row[2*i:])
+	}
+	return uint16(row[i*bits/8] << (i * bits % 8) >> (8 - bits))
 }

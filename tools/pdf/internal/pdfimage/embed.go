@@ -13,7 +13,7 @@ import (
 
 // An Embedded is an image file, ready to be put on a page.
 type Embedded struct {
-	// Width and Height are in pixels, upright.
+	// Width and Height are in square pixels, upright.
 	Width, Height float64
 
 	stream      *pdfdoc.Stream
@@ -69,7 +69,9 @@ func encode(job *tools.Job, file *picture.File) (*pdfdoc.Stream, error) {
 			return stream, nil
 		}
 	}
-	pixels, err := file.Decode(job)
+	// Pixels that are not square stay as they are, since the page stretches them.
+	width, height := file.Orientation.Size(file.StoredSize())
+	pixels, err := file.DecodeResized(job, width, height)
 	if err != nil {
 		return nil, err
 	}
