@@ -60,7 +60,7 @@ func TestSpacedCellsAndStrayWords(t *testing.T) {
 	s.Run("spreadsheet-inspector", "", file).Warns("n/a")
 }
 
-// grid is a workbook of one sheet. A cell that starts with an apostrophe is text, as it is when typed.
+// grid is a workbook of one sheet. A cell that starts with an apostrophe is text, as it is when typed; 3=A1+A2 is a formula and its value.
 func grid(rows ...string) parts {
 	var data string
 	for _, row := range rows {
@@ -68,6 +68,8 @@ func grid(rows ...string) parts {
 		for cell := range strings.FieldsSeq(row) {
 			if text, isText := strings.CutPrefix(cell, "'"); isText {
 				cells += element(`c t="str"`, element("v", text))
+			} else if value, formula, computed := strings.Cut(cell, "="); computed {
+				cells += element("c", element("f", formula)+element("v", value))
 			} else {
 				cells += element("c", element("v", cell))
 			}
@@ -111,4 +113,56 @@ func TestNumbersTypedAsText(t *testing.T) {
 func TestRowsAboveATableStayText(t *testing.T) {
 	s := h.Start(t)
 	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.csv", "# Exported today\nA,B\n1,2\n")), "\\# Exported today\n\n| A | B |")
+}
+
+func TestCutRowsBringAWarning(t *testing.T) {
+	s := h.Start(t)
+	file := h.Write(t, s.Dir, "a.csv", "A,B\n"+strings.Repeat("x,1\n", 201))
+	s.Run(convert, "", file).Warns("Set maxRows to 201")
+	if whole := s.Run(convert, `{"maxRows":201}`, file); len(whole.Warnings) > 0 {
+		t.Errorf("the whole sheet brings the warnings %q", whole.Warnings)
+	}
+}
+
+func TestNotesComeBelowTheTable(t *testing.T) {
+	s := h.Start(t)
+	book := grid("'Item 'Cost", "'Nut 4", `'Bolt 7=HYPERLINK("https://example.org/bolt",7)`)
+	book["xl/s.xml"] = strings.Replace(book["xl/s.xml"], "</worksheet>", `<hyperlinks><hyperlink ref="A2" r:id="r0"/></hyperlinks></worksheet>`, 1)
+	book["xl/_rels/s.xml.rels"] = relations("hyperlink https://example.org/nut", "comments c.xml", "drawing d.xml")
+	book["xl/c.xml"] = `<comments><authors><author>Jo</author></authors><commentList><comment ref="B2" authorId="0"><text><r><t>Too </t></r><r><t>*dear*</t></r></text></comment></commentList></comments>`
+	book["xl/d.xml"] = `<wsDr><twoCellAnchor><grpSp><sp><txBody><p><r><t>Net prices</t></r></p></txBody></sp><pic><cNvPr descr="Logo"/></pic></grpSp></twoCellAnchor></wsDr>`
+	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.xlsx", book.zip(t))), "| Nut | 4 |", `Comment on B2 (4) by Jo: Too \*dear\*`, "Text box: Net prices", "[Image: Logo]",
+		"Link in B3 (7): https://example.org/bolt", "Link in A2 (Nut): https://example.org/nut")
+
+	open := openSheet(`<shapes><frame><text-box><p>Net prices</p></text-box></frame><frame><image href="a.png"/><desc>Logo</desc></frame></shapes><table-row>` +
+		`<table-cell><p><a href="https://example.org/nut">Nut</a></p></table-cell><table-cell value-type="float" value="4"><annotation><p>Dear</p></annotation><p>4</p></table-cell></table-row>`)
+	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.ods", open.zip(t))), "| Nut | 4 |", "Text box: Net prices", "[Image: Logo]", "Link in A1 (Nut): https://example.org/nut", "Comment on B1 (4): Dear")
+}
+
+func openSheet(content string) parts {
+	return parts{"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": `<d><body><spreadsheet><table name="T">` + content + `</table></spreadsheet></body></d>`}
+}
+
+func TestFormatsKeepTheirDigits(t *testing.T) {
+	s := h.Start(t)
+	for _, c := range []struct{ code, stored, want string }{
+		{"mm:ss.00", "0.000142824074", "00:00:12.34"},
+		{"[h]:mm:ss.0", "0.000694", "00:01:00.0"},
+		{"yyyy-mm-dd hh:mm:ss.000", "36526.500001446759", "2000-01-01T12:00:00.125"},
+		{"000-00-0000", "1020304", "001-02-0304"},
+		{`00\-00`, "12345", "123-45"},
+		{`"No. "0000;@`, "7", "No. 0007"},
+		{`0#" "##" "##`, "10203", "01 02 03"},
+		{"00000", "501", "00501"},
+		{`0 "kg"`, "7", "7"},
+		{"000.00", "7", "7"},
+	} {
+		book := workbook("0")
+		book["xl/styles.xml"] = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode='` + c.code + `'/></numFmts><cellXfs><xf numFmtId="164"/></cellXfs></styleSheet>`
+		book["xl/s.xml"] = "<worksheet><sheetData><row><c><v>" + c.stored + "</v></c></row></sheetData></worksheet>"
+		reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.xlsx", book.zip(t))), "| "+c.want+" |")
+	}
+	open := openSheet(`<table-row><table-cell value-type="time" time-value="PT00H00M12.34S"/><table-cell value-type="time" time-value="PT01H00M00S"/>` +
+		`<table-cell value-type="float" value="102"><p>01-02</p></table-cell><table-cell value-type="float" value="0.5"><p>0.50</p></table-cell></table-row>`)
+	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.ods", open.zip(t))), "| 00:00:12.34 | 01:00:00 | 01-02 | 0.5 |")
 }

@@ -5,15 +5,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/sheet"
 )
 
 // headerSearch is how many rows the header is looked for in.
 const headerSearch = 20
 
-// findHeader returns the index in rows, which are a sheet's first, of the one that starts
-// the table, and whether that row names the columns.
-func findHeader(rows []sheet.Row) (index int, named bool) {
+// A tableStart is the row that starts a sheet's table.
+type tableStart struct {
+	index int
+	// named is set if the row names the columns, and guessed if it may as well be data.
+	named, guessed bool
+	// rival is the number of another row that may be the header, or zero.
+	rival int
+}
+
+// findHeader looks through rows, which are a sheet's first.
+func findHeader(rows []sheet.Row) tableStart {
 	rows = rows[:min(len(rows), headerSearch)]
 	used := map[int]bool{}
 	for _, row := range rows {
@@ -25,31 +34,119 @@ func findHeader(rows []sheet.Row) (index int, named bool) {
 	}
 	first := slices.IndexFunc(rows, func(row sheet.Row) bool { return filled(row) >= 2 && 2*filled(row) >= len(used) })
 	if first < 0 {
-		return 0, len(rows) > 0 && isLabels(rows[0])
+		return tableStart{named: len(rows) > 0 && isLabels(rows[0])}
 	}
 	// Lines such as "Exported, 2024-03-01" pass that test in a narrow table. A fuller row of labels
 	// below them is the header, if a figure or a blank row sets them apart from it.
-	apart := false
+	apart, rival := false, 0
 	for i := first + 1; i < len(rows) && filled(rows[i-1]) <= filled(rows[first]); i++ {
 		apart = apart || !isLabels(rows[first]) || rows[i].Number > rows[i-1].Number+1
-		if apart && len(rows[i].Cells) > len(rows[first].Cells) && filled(rows[i]) > filled(rows[first]) && isLabels(rows[i]) {
-			return i, true
+		if !apart || len(rows[i].Cells) <= len(rows[first].Cells) || filled(rows[i]) <= filled(rows[first]) {
+			continue
+		}
+		// A row of data with a remark at its end is fuller too, so the rows below must bear it out.
+		switch start, below := startAt(rows, i), rows[i+1:]; {
+		case !start.named:
+		case !isLabels(rows[first]), startsFigures(rows[first:i], below):
+			return start
+		case recurs(rows[i], rows[first+1:i]), recurs(rows[i], below):
+		case i == first+1, mostlyWider(below, rows[first]):
+			start.rival = rows[first].Number
+			return start
+		default:
+			rival = rows[i].Number
 		}
 	}
-	if isLabels(rows[first]) {
-		return first, true
+	if start := startAt(rows, first); start.named {
+		start.rival = rival
+		return start
 	}
-	return 0, filled(rows[0]) == len(used) && isLabels(rows[0])
+	return tableStart{named: filled(rows[0]) == len(used) && isLabels(rows[0])}
 }
 
-func filled(row sheet.Row) (n int) {
-	for _, cell := range row.Cells {
-		if !sheet.IsBlank(cell) {
+func (t tableStart) warnOfRival(job *tools.Job, name string, rows []sheet.Row) {
+	if t.rival > 0 {
+		job.Warn("In the sheet %q, row %d was taken for the header, but row %d may be it. If so, give that row a name for every column, and remove the rows above it.", name, rows[t.index].Number, t.rival)
+	}
+}
+
+// startAt judges one row as a header. Years and dates name columns that go on with figures of another kind.
+func startAt(rows []sheet.Row, index int) tableStart {
+	if isLabels(rows[index]) {
+		return tableStart{index: index, named: true}
+	}
+	var periods []string
+	for column, cell := range rows[index].Cells {
+		if !isFigure(cell) {
+			continue
+		}
+		below := columnOf(rows[index+1:], column)
+		if !isPeriod(cell) || len(below) > 0 && 2*countFunc(below, isPeriod) >= len(below) {
+			return tableStart{}
+		}
+		periods = append(periods, cell)
+	}
+	// A line such as "Year, 2024" has the real header below it.
+	named := index+1 < len(rows) && slices.ContainsFunc(rows[index+1].Cells, isFigure)
+	return tableStart{index: index, named: named, guessed: len(periods) < 3 || !slices.IsSorted(periods)}
+}
+
+// isPeriod reports whether a figure is a year, or has the parts of a month, a season or a date.
+func isPeriod(cell string) bool {
+	cell = strings.TrimSpace(cell)
+	year, _ := strconv.Atoi(cell) // zero is no year
+	return isYear(year) || isFigure(cell) && (strings.ContainsAny(strings.Trim(cell, "-$€£¥ "), "/-") || isDate(cell))
+}
+
+func isYear(n int) bool { return n >= 1900 && n <= 2100 }
+
+// columnOf returns the cells of a column that are not blank.
+func columnOf(rows []sheet.Row, column int) (cells []string) {
+	for _, row := range rows {
+		if column < len(row.Cells) && !sheet.IsBlank(row.Cells[column]) {
+			cells = append(cells, row.Cells[column])
+		}
+	}
+	return cells
+}
+
+// startsFigures reports whether a column is mostly figures below a row, and has none above it.
+func startsFigures(above, below []sheet.Row) bool {
+	if len(below) == 0 {
+		return false
+	}
+	for column := range below[0].Cells {
+		if 2*countFunc(columnOf(below, column), isFigure) > len(below) && !slices.ContainsFunc(columnOf(above, column), isFigure) {
+			return true
+		}
+	}
+	return false
+}
+
+// recurs reports whether a cell of row comes again in its column, as data does and a column's name does not.
+func recurs(row sheet.Row, others []sheet.Row) bool {
+	for column, cell := range row.Cells {
+		if slices.Contains(columnOf(others, column), cell) {
+			return true
+		}
+	}
+	return false
+}
+
+func mostlyWider(rows []sheet.Row, than sheet.Row) bool {
+	return 2*countFunc(rows, func(row sheet.Row) bool { return len(row.Cells) > len(than.Cells) }) > len(rows)
+}
+
+func countFunc[T any](items []T, counts func(T) bool) (n int) {
+	for _, item := range items {
+		if counts(item) {
 			n++
 		}
 	}
 	return n
 }
+
+func filled(row sheet.Row) int { return len(row.Cells) - countFunc(row.Cells, sheet.IsBlank) }
 
 // isLabels reports whether a row is all text, or text with a series of years or dates.
 func isLabels(row sheet.Row) bool {
@@ -66,7 +163,7 @@ func isLabels(row sheet.Row) bool {
 	first, _ := strconv.Atoi(figures[0])
 	for i, figure := range figures {
 		year, _ := strconv.Atoi(figure) // zero is no year
-		years = years && year >= 1900 && year <= 2100 && (year == first+i || year == first-i)
+		years = years && isYear(year) && (year == first+i || year == first-i)
 		dates = dates && isDate(figure) && (i == 0 || figure > figures[i-1])
 	}
 	return years || dates && filled(row) <= len(figures)+1
@@ -75,22 +172,4 @@ func isLabels(row sheet.Row) bool {
 // rowText spells a row that lies outside the table.
 func rowText(row sheet.Row) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(row.Cells), sheet.IsBlank), " ")
-}
-
-// isTotal reports whether a row starts with a word such as "Total". A label that goes
-// on, as "Total Recall" does, counts only if nothing but figures follow it.
-func isTotal(row sheet.Row) bool {
-	at := slices.IndexFunc(row.Cells, func(cell string) bool { return !sheet.IsBlank(cell) })
-	label := strings.TrimSpace(row.Cells[at])
-	for _, word := range [...]string{"totals", "total", "grand total", "sum", "subtotal", "average", "avg", "mean", "count"} {
-		if len(label) < len(word) || !strings.EqualFold(label[:len(word)], word) {
-			continue
-		}
-		rest := label[len(word):]
-		isWords := func(cell string) bool { return !sheet.IsBlank(cell) && !isFigure(cell) }
-		if strings.Trim(rest, ":. ") == "" || strings.ContainsAny(rest[:1], " :(") && !slices.ContainsFunc(row.Cells[at+1:], isWords) {
-			return true
-		}
-	}
-	return false
 }

@@ -12,11 +12,8 @@ import (
 	"github.com/glovebox-mcp/glovebox/tools/internal/sheet"
 )
 
-const (
-	maxTotals = 5
-	// maxDistinct bounds the values that are counted exactly in one sheet, at some 20 bytes each.
-	maxDistinct = 6_000_000
-)
+// maxDistinct bounds the values that are counted exactly in one sheet, at some 20 bytes each.
+const maxDistinct = 6_000_000
 
 type inspectorOptions struct {
 	Sheets     []string `also:"sheet" help:"The sheets to describe, by name. All, hidden ones too, if not given."`
@@ -62,6 +59,7 @@ type sheetReport struct {
 	HeaderRow      *int         `json:"headerRow"`
 	Above          []string     `json:"above,omitempty"`
 	Totals         []record     `json:"totals,omitempty"`
+	Below          []string     `json:"below,omitempty"`
 	ColumnsInfo    []columnInfo `json:"columnsInfo"`
 	Sample         []record     `json:"sample"`
 	Formulas       int          `json:"formulas,omitempty"`
@@ -87,7 +85,7 @@ func inspect(job *tools.Job, o inspectorOptions) error {
 	}
 	result := inspection{File: job.Input().Name, Sheets: []sheetReport{}}
 	err = eachSheet(job, book, o.Sheets, func(s *sheet.Sheet) {
-		p := &profile{inspectorOptions: o, job: job, book: book}
+		p := &profile{inspectorOptions: o, job: job, book: book, report: sheetReport{Name: s.Name}}
 		s.Read(p.add)
 		result.Sheets = append(result.Sheets, p.finish(s))
 	})
@@ -107,41 +105,34 @@ type profile struct {
 	book   *sheet.Book
 	report sheetReport
 
-	// top holds rows until the header is known, and closing those that are totals unless more data follows.
-	top, closing, sample []sheet.Row
-	header               sheet.Row
-	started              bool
-	columns              []column
+	// top holds rows until the header is known.
+	top, sample []sheet.Row
+	totals      totals
+	header      sheet.Row
+	started     bool
+	columns     []column
 }
 
 func (p *profile) add(row sheet.Row) {
-	switch {
-	case !p.started:
-		if p.top = append(p.top, row.Clone()); len(p.top) == headerSearch {
-			p.start()
-		}
-	case isTotal(row) && p.report.Rows > 0:
-		if p.closing = append(p.closing, row.Clone()); len(p.closing) > maxTotals {
-			p.count(p.closing[0])
-			p.closing = p.closing[1:]
-		}
-	default:
-		for _, held := range p.closing {
-			p.count(held)
-		}
-		p.closing = nil
-		p.count(row)
+	if p.started {
+		p.sift(row)
+	} else if p.top = append(p.top, row.Clone()); len(p.top) == headerSearch {
+		p.start()
 	}
 }
 
 func (p *profile) start() {
 	p.started = true
-	index, named := findHeader(p.top)
+	start := findHeader(p.top)
+	start.warnOfRival(p.job, p.report.Name, p.top)
+	index := start.index
 	for _, row := range p.top[:index] {
 		p.report.Above = append(p.report.Above, excerpt(rowText(row)))
 	}
-	if named {
-		p.header = p.top[index]
+	if start.named {
+		if p.header = p.top[index]; start.guessed {
+			p.job.Warn("In the sheet %q, row %d was taken for a header of years or dates, and left out of the statistics. If it is data, put a row of names above it.", p.report.Name, p.header.Number)
+		}
 		p.report.HeaderRow = new(p.header.Number - p.top[0].Number + 1)
 		p.widen(p.header)
 		index++
@@ -182,8 +173,9 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 	if !p.started {
 		p.start()
 	}
+	p.closeTotals()
 	r := p.report
-	r.Name, r.Hidden, r.Formulas, r.FormulaSamples, r.MergedCells = s.Name, s.Hidden, s.Formulas, s.FormulaSamples, s.MergeCount
+	r.Hidden, r.Formulas, r.FormulaSamples, r.MergedCells = s.Hidden, s.Formulas, s.FormulaSamples, s.MergeCount
 	if r.Columns == 0 {
 		p.job.Warn("The sheet %q has no values.", s.Name)
 	} else if r.Columns > p.MaxColumns {
@@ -214,7 +206,7 @@ func (p *profile) finish(s *sheet.Sheet) sheetReport {
 	for _, row := range p.sample {
 		r.Sample = append(r.Sample, recordOf(row, r.ColumnsInfo))
 	}
-	for _, row := range p.closing {
+	for _, row := range p.totals.listed {
 		r.Totals = append(r.Totals, recordOf(row, r.ColumnsInfo))
 	}
 	return r

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/sheet"
@@ -15,6 +16,8 @@ const (
 	maxShownCells = 20_000_000
 	// maxGap is how many empty columns in a row are shown.
 	maxGap = 3
+	// mostRows is the highest value of the option maxRows.
+	mostRows = 100_000
 )
 
 type workbookData struct {
@@ -47,7 +50,11 @@ func (c *conversion) workbook(book *sheet.Book) error {
 	data, withheld, cells := workbookData{Kind: book.Kind}, 0, 0
 	err := eachSheet(c.job, book, c.Sheets, func(s *sheet.Sheet) {
 		view, show := &shownSheet{Sheet: s}, c.Hidden || !s.Hidden
-		s.Read(func(row sheet.Row) {
+		read := s.Read
+		if show {
+			read = s.ReadWithNotes
+		}
+		read(func(row sheet.Row) {
 			view.total, view.columns = view.total+1, max(view.columns, len(row.Cells))
 			if show && len(view.rows) < c.MaxRows+headerSearch {
 				if cells += view.columns; cells <= maxShownCells {
@@ -76,7 +83,7 @@ func (c *conversion) workbook(book *sheet.Book) error {
 		} else if len(shown) > 1 {
 			c.page.heading(2, escape(view.Name))
 		}
-		if view.write(c.page, c.MaxRows); view.total == 0 && len(shown) > 1 {
+		if c.writeSheet(view); view.total == 0 && len(view.Notes) == 0 && len(shown) > 1 {
 			c.page.paragraph("_Empty sheet._")
 		}
 	}
@@ -86,23 +93,63 @@ func (c *conversion) workbook(book *sheet.Book) error {
 	return c.job.SetData(data)
 }
 
-func (v *shownSheet) write(p *page, maxRows int) {
-	header, _ := findHeader(v.rows)
-	for _, row := range v.rows[:header] {
-		p.prose(escape(rowText(row)))
+func (c *conversion) writeSheet(v *shownSheet) {
+	header := findHeader(v.rows)
+	header.warnOfRival(c.job, v.Name, v.rows)
+	for _, row := range v.rows[:header.index] {
+		c.page.prose(escape(rowText(row)))
 	}
-	rows := v.rows[header:min(len(v.rows), header+1+maxRows)]
+	end := min(len(v.rows), header.index+1+c.MaxRows)
+	rows, notes := v.rows[header.index:end], v.Notes
 	repeatMerged(rows, v.Merges)
-	p.table(withoutGaps(rows))
-	if omitted := v.total - header - len(rows); omitted > 0 {
-		p.paragraph(fmt.Sprintf("_%s not shown (%d rows and %d columns in all). Raise maxRows to see more._", plural(omitted, "more row", "more rows"), v.total-header-1, v.columns))
+	c.page.table(withoutGaps(rows))
+	if omitted := v.total - end; omitted > 0 {
+		all := v.total - header.index - 1
+		c.page.paragraph(fmt.Sprintf("_%s not shown (%d rows and %d columns in all). Raise maxRows to see more._", plural(omitted, "more row", "more rows"), all, v.columns))
+		next := fmt.Sprintf("Set maxRows to %d for all of them.", all)
+		if all > mostRows {
+			next = fmt.Sprintf("Raise maxRows for up to %d; spreadsheet-inspector describes them all.", mostRows)
+		}
+		c.job.Warn("Only the first %d of the %d rows in the sheet %q are shown. %s", all-omitted, all, v.Name, next)
+		notes = slices.DeleteFunc(notes, func(n sheet.Note) bool { return n.Row > v.rows[end-1].Number })
 	}
+	for _, note := range notes {
+		c.writeNote(note, v.rows)
+	}
+	if v.LostNotes > 0 {
+		c.job.Warn("The sheet %q has too many comments, links and drawings, and %d were left out. Split it to see them.", v.Name, v.LostNotes)
+	}
+}
+
+// writeNote puts a note below the table, whose cells stay plain values for whatever reads them next.
+func (c *conversion) writeNote(n sheet.Note, rows []sheet.Row) {
+	// The table has no row numbers, so a cell is named by its text too.
+	place := fmt.Sprintf("%s%d", sheet.Letters(n.Column), n.Row)
+	if i, found := findRow(rows, n.Row); found && !sheet.IsBlank(table.Cell(rows[i].Cells, n.Column)) {
+		place += " (" + escape(oneLine(excerpt(rows[i].Cells[n.Column]))) + ")"
+	}
+	switch text := escape(n.Text); n.Kind {
+	case sheet.Comment:
+		c.page.prose(strings.TrimSuffix("Comment on "+place+" by "+escape(oneLine(n.Author)), " by ") + ": " + text)
+	case sheet.Link:
+		c.page.prose("Link in " + place + ": " + text)
+	case sheet.TextBox:
+		c.page.prose("Text box: " + text)
+	case sheet.Chart:
+		c.page.prose(strings.TrimSuffix("Chart: "+oneLine(text), ": "))
+	case sheet.Picture:
+		c.page.paragraph(c.picture(n.Part, n.Text))
+	}
+}
+
+func findRow(rows []sheet.Row, number int) (index int, found bool) {
+	return slices.BinarySearchFunc(rows, number, func(row sheet.Row, number int) int { return cmp.Compare(row.Number, number) })
 }
 
 // repeatMerged writes the value of each merged range in all of its rows.
 func repeatMerged(rows []sheet.Row, merges []sheet.Merge) {
 	for _, m := range merges {
-		first, found := slices.BinarySearchFunc(rows, m.Row, func(row sheet.Row, number int) int { return cmp.Compare(row.Number, number) })
+		first, found := findRow(rows, m.Row)
 		if !found || m.Column >= len(rows[first].Cells) {
 			continue
 		}

@@ -32,9 +32,16 @@ func readExcel(p *office.Package, visit func(*Sheet)) {
 		part := relations[n.Attr(":id")].Target
 		s := &Sheet{Name: unescapeCodes(n.Attr("name")), Hidden: strings.HasSuffix(strings.ToLower(n.Attr("state")), "hidden")}
 		s.read = func(emit func(int, []string)) {
-			if p.Require(part) {
-				p.Stream(part, func(scanner *xmlscan.Scanner) { x.readSheet(scanner, s, emit) })
+			if !p.Require(part) {
+				return
 			}
+			var own office.Relations
+			if s.withNotes {
+				own = p.Relations(part)
+				x.readComments(own.OfType("comments"), s)
+				x.readDrawing(own.OfType("drawing"), s)
+			}
+			p.Stream(part, func(scanner *xmlscan.Scanner) { x.readSheet(scanner, s, own, emit) })
 		}
 		visit(s)
 	}
@@ -100,7 +107,7 @@ func unescapeCodes(s string) string {
 	return out.String()
 }
 
-func (x *excel) readSheet(s *xmlscan.Scanner, sheet *Sheet, emit func(int, []string)) {
+func (x *excel) readSheet(s *xmlscan.Scanner, sheet *Sheet, relations office.Relations, emit func(int, []string)) {
 	var cells []string
 	for section := range s.Children() {
 		number := 0
@@ -110,6 +117,9 @@ func (x *excel) readSheet(s *xmlscan.Scanner, sheet *Sheet, emit func(int, []str
 				number = xmlscan.Int(tag.Attr("r"), number+1)
 				cells = x.readRow(s, sheet, number, cells[:0])
 				emit(number, cells)
+			case tag.Name == "hyperlink" && relations[tag.Attr(":id")].Target != "":
+				row, column := firstCell(tag.Attr("ref"))
+				sheet.addLink(row, column, strings.TrimSuffix(relations[tag.Attr(":id")].Target+"#"+tag.Attr("location"), "#"))
 			case tag.Name == "mergeCell":
 				from, to, _ := strings.Cut(tag.Attr("ref"), ":")
 				column, row := splitReference(from)
@@ -158,7 +168,7 @@ func (x *excel) readRow(s *xmlscan.Scanner, sheet *Sheet, number int, cells []st
 		if value != "" {
 			shown := x.display(cell, kind, value)
 			if cells = put(cells, column, shown); kind == "" || kind == "n" {
-				sheet.addNumber(column, shown)
+				sheet.addNumber(column, shown, computed)
 			}
 		}
 	}

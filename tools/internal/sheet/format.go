@@ -8,14 +8,19 @@ import (
 	"time"
 )
 
-const secondsInDay = 24 * 60 * 60
+const (
+	secondsInDay = 24 * 60 * 60
+	// maxDecimals is how many digits of a second Excel shows.
+	maxDecimals = 3
+)
 
 // A NumberFormat is what a cell's format says about the meaning of its number.
 // Rounding, grouping and currency signs are left out, so that no digit is lost.
 type NumberFormat struct {
 	date, clock, elapsed, percent, from1904 bool
-	// digits is the width that a code such as a postal one is padded to with zeros.
-	digits int
+	// decimals is how many digits of a second are shown.
+	decimals int
+	mask     mask
 }
 
 // builtInFormat gives a code that means the same as a numbered one (ECMA-376, part 1, section 18.8.30).
@@ -28,7 +33,9 @@ func builtInFormat(id int) string {
 		return "yyyy hh"
 	case id == 46:
 		return "[h]"
-	case within(18, 21), within(32, 35), id == 45, id == 47:
+	case id == 47:
+		return "ss.0"
+	case within(18, 21), within(32, 35), id == 45:
 		return "hh"
 	case within(14, 17), within(27, 36), within(50, 58):
 		return "yyyy"
@@ -38,10 +45,7 @@ func builtInFormat(id int) string {
 
 // ParseFormat reads a format code, for a workbook whose days count from 1900 or from 1904.
 func ParseFormat(code string, from1904 bool) NumberFormat {
-	f := NumberFormat{from1904: from1904}
-	if len(code) > 1 && len(code) < 30 && strings.Trim(code, "0") == "" {
-		f.digits = len(code)
-	}
+	f := NumberFormat{from1904: from1904, mask: parseMask(code)}
 	month := false
 	for code = strings.ReplaceAll(strings.ToLower(code), "general", ""); code != "" && code[0] != ';'; {
 		c := code[0]
@@ -60,6 +64,10 @@ func ParseFormat(code string, from1904 bool) NumberFormat {
 			f.clock = true
 		case 'm':
 			month = true
+		case '.':
+			if f.clock || f.elapsed {
+				f.decimals = max(f.decimals, min(len(code)-len(strings.TrimLeft(code, "0")), maxDecimals))
+			}
 		case '%':
 			f.percent = true
 		}
@@ -71,24 +79,24 @@ func ParseFormat(code string, from1904 bool) NumberFormat {
 // Show returns the text for a stored number. What is no number comes back as it is.
 func (f NumberFormat) Show(stored string) string {
 	timed := f.date || f.clock || f.elapsed
-	if !timed && !f.percent && f.digits == 0 && isShortest(stored) {
+	if !timed && !f.percent && f.mask == nil && isShortest(stored) {
 		return stored
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(stored), 64)
 	const lastDay = 2958465 // 9999-12-31
-	switch seconds := int64(math.Round(math.Abs(n) * secondsInDay)); {
+	switch seconds := math.Abs(n) * secondsInDay; {
 	case err != nil:
 		return stored
 	case f.percent:
 		return Significant(100*n, 15) + "%"
-	case f.digits > 0 && n >= 0 && n == math.Trunc(n):
-		return fmt.Sprintf("%0*.0f", f.digits, n)
+	case f.mask != nil && n >= 0 && n == math.Trunc(n):
+		return f.mask.fill(strconv.FormatFloat(math.Abs(n), 'f', 0, 64))
 	case !timed || !(math.Abs(n) < lastDay+1) || n < 0 && !f.elapsed && !f.date:
 		return Significant(n, 15)
 	case n < 0 && f.elapsed:
-		return "-" + duration(seconds)
+		return "-" + duration(seconds, f.decimals)
 	case f.elapsed, !f.date && n < 366:
-		return duration(seconds)
+		return duration(seconds, f.decimals)
 	}
 	return f.moment(n)
 }
@@ -100,15 +108,27 @@ func (f NumberFormat) moment(days float64) string {
 	} else if days >= 1 && days < 60 {
 		days++ // Excel counts a 29 February 1900 that never was
 	}
-	t := time.Unix(epoch.Unix()+int64(math.Round(days*secondsInDay)), 0).UTC()
+	whole, fraction := splitSeconds(days*secondsInDay, f.decimals)
+	t := time.Unix(epoch.Unix()+whole, 0).UTC()
 	if !f.clock {
 		return t.Format(time.DateOnly)
 	}
-	return t.Format("2006-01-02T15:04:05")
+	return t.Format("2006-01-02T15:04:05") + fraction
 }
 
-func duration(seconds int64) string {
-	return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+func duration(seconds float64, decimals int) string {
+	whole, fraction := splitSeconds(seconds, decimals)
+	return fmt.Sprintf("%02d:%02d:%02d%s", whole/3600, whole/60%60, whole%60, fraction)
+}
+
+// splitSeconds rounds to that many decimals, and spells them with their point.
+func splitSeconds(seconds float64, decimals int) (whole int64, fraction string) {
+	scale := math.Pow10(decimals)
+	ticks := math.Round(seconds * scale)
+	if whole = int64(math.Floor(ticks / scale)); decimals > 0 {
+		fraction = fmt.Sprintf(".%0*.0f", decimals, ticks-float64(whole)*scale)
+	}
+	return whole, fraction
 }
 
 // isShortest reports whether rounding would leave a stored number as it is, which is true of most.

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"math"
 	"strings"
 	"time"
 
@@ -57,6 +56,8 @@ func (o *openSheet) readRows() {
 		switch tag.Name {
 		case "table-header-rows", "table-row-group", "table-rows":
 			o.readRows()
+		case "shapes":
+			o.readShapes()
 		case "table-row":
 			o.readCells()
 			times := repeats(tag, "number-rows-repeated", maxRows)
@@ -73,30 +74,34 @@ func (o *openSheet) readRows() {
 }
 
 func (o *openSheet) readCells() {
-	o.cells = o.cells[:0]
+	o.cells, o.summary, o.typed = o.cells[:0], NoSummary, false
 	column := 0
 	for tag := range o.scanner.Children() {
 		if rows := repeats(tag, "number-rows-spanned", maxRows); rows > 1 || repeats(tag, "number-columns-spanned", maxColumns) > 1 {
 			o.addMerge(Merge{o.number + 1, column, o.number + rows})
 		}
-		isNumber, value := tag.Attr("value") != "", o.value(tag)
-		if formula := tag.Attr("formula"); formula != "" {
+		isNumber, value := tag.Attr("value") != "", o.value(tag, column)
+		formula := tag.Attr("formula")
+		if formula != "" {
 			formula = strings.NewReplacer("[.", "", ":.", ":", "[", "", "]", "").Replace(strings.TrimPrefix(formula, "of:"))
 			o.addFormula(o.number+1, column, formula, true)
 		}
 		end := min(column+repeats(tag, "number-columns-repeated", maxColumns), maxColumns)
 		for ; value != "" && column < end; column++ {
 			if o.cells = put(o.cells, column, value); isNumber {
-				o.addNumber(column, value)
+				o.addNumber(column, value, formula != "")
 			}
 		}
 		column = end
 	}
 }
 
-func (o *openSheet) value(cell xmlscan.Tag) string {
-	switch kind := cell.Attr("value-type"); kind {
+func (o *openSheet) value(cell xmlscan.Tag, column int) string {
+	switch kind, text := cell.Attr("value-type"), o.text(column); kind {
 	case "float", "currency", "percentage":
+		if kind == "float" && isPadded(text, cell.Attr("value")) {
+			return text
+		}
 		return NumberFormat{percent: kind == "percentage"}.Show(cell.Attr("value"))
 	case "date":
 		return trimMidnight(cell.Attr("date-value"))
@@ -104,13 +109,29 @@ func (o *openSheet) value(cell xmlscan.Tag) string {
 		return truth(cell.Attr("boolean-value"))
 	case "time":
 		if d, err := time.ParseDuration(strings.ToLower(strings.TrimPrefix(cell.Attr("time-value"), "PT"))); err == nil && d >= 0 {
-			return duration(int64(math.Round(d.Seconds())))
+			return strings.TrimSuffix(strings.TrimRight(duration(d.Seconds(), maxDecimals), "0"), ".")
 		}
+		return text
+	default:
+		return text
 	}
-	var lines []string
+}
+
+// text reads the rest of a cell, and returns what it displays.
+func (o *openSheet) text(column int) string {
+	var few [4]string
+	lines := few[:0]
 	for tag := range o.scanner.Children() {
-		if tag.Name == "p" {
-			lines = append(lines, plainText(o.scanner.Tree()))
+		switch {
+		case tag.Name == "p":
+			p := o.scanner.Tree()
+			if lines = append(lines, plainText(p)); o.withNotes {
+				for link := range p.All("a") {
+					o.addLink(o.number+1, column, link.Attr("href"))
+				}
+			}
+		case o.withNotes:
+			o.addShape(o.scanner.Tree(), o.number+1, column)
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -27,6 +27,8 @@ type Row struct {
 	Number int
 	// Cells ends with one that is not blank. It is reused for the next row.
 	Cells []string
+	// Summary is what the row's formulas make of other rows.
+	Summary Summary
 }
 
 // Clone returns a row that may be kept.
@@ -53,6 +55,14 @@ type Sheet struct {
 	MergeCount   int
 	Merges       []Merge
 
+	// Notes are gathered only by [Sheet.ReadWithNotes]. LostNotes counts those that there was no room for.
+	Notes     []Note
+	LostNotes int
+
+	withNotes bool
+	// summary and typed describe the row that is being read. The latter is set by a number that is no formula's.
+	summary Summary
+	typed   bool
 	// fractions marks the columns that [Sheet.StoresFractions] reports.
 	fractions []bool
 	read      func(emit func(number int, cells []string))
@@ -64,10 +74,20 @@ func (s *Sheet) Read(visit func(Row)) {
 		for len(cells) > 0 && IsBlank(cells[len(cells)-1]) {
 			cells = cells[:len(cells)-1]
 		}
-		if len(cells) > 0 {
-			visit(Row{number, cells})
+		if s.typed {
+			s.summary = min(s.summary, MaySummarize)
 		}
+		if len(cells) > 0 {
+			visit(Row{number, cells, s.summary})
+		}
+		s.summary, s.typed = NoSummary, false
 	})
+}
+
+// ReadWithNotes is [Sheet.Read], and gathers Notes too.
+func (s *Sheet) ReadWithNotes(visit func(Row)) {
+	s.withNotes = true
+	s.Read(visit)
 }
 
 // IsBlank reports whether a cell holds no more than whitespace.
@@ -76,6 +96,10 @@ func IsBlank(cell string) bool { return cell == "" || strings.TrimSpace(cell) ==
 func (s *Sheet) addFormula(row, column int, formula string, calculated bool) {
 	if s.Formulas++; !calculated {
 		s.Uncalculated++
+	}
+	s.summary = max(s.summary, summaryOf(formula, row, column))
+	if s.withNotes {
+		s.addLink(row, column, linkOf(formula))
 	}
 	if formula != "" && len(s.FormulaSamples) < maxFormulaSamples {
 		s.FormulaSamples = append(s.FormulaSamples, fmt.Sprintf("%s%d: =%s", Letters(column), row, strings.TrimPrefix(formula, "=")))
@@ -88,7 +112,8 @@ func (s *Sheet) StoresFractions(column int) bool {
 }
 
 // addNumber notes how a cell that is stored as a number is shown.
-func (s *Sheet) addNumber(column int, shown string) {
+func (s *Sheet) addNumber(column int, shown string, computed bool) {
+	s.typed = s.typed || !computed
 	if !s.StoresFractions(column) && strings.Contains(shown, ".") {
 		s.fractions = append(s.fractions, make([]bool, max(0, column+1-len(s.fractions)))...)
 		s.fractions[column] = true
