@@ -21,6 +21,7 @@ func TestSumsLeaveOutHeadersAndTotals(t *testing.T) {
 	}{
 		"years.csv":      {"Town,1990,2000,2020\nAyr,4,1,1\nEly,7,1,1\n", 2, 11, ""},
 		"year.csv":       {"Yield\n\nCrop,2022\nRye,4\nOats,7\n", 2, 11, "row 3 was taken for a header"},
+		"pandas.csv":     {",0,1\n0,4,1\n1,7,1\n", 2, 11, ""},
 		"films.csv":      {"Alien,1979\nHeat,1995\n", 2, 3974, ""},
 		"source.csv":     {top + "Total,11\n\nFrom the stores\n", 2, 11, ""},
 		"groups.csv":     {top + "Subtotal,11\nPin,2\nCap,3\nSubtotal,5\nTotal,16\n", 4, 16, "row 4 was left out"},

@@ -72,7 +72,7 @@ func (t tableStart) warnOfRival(job *tools.Job, name string, rows []sheet.Row) {
 
 // startAt judges one row as a header. Years and dates name columns that go on with figures of another kind.
 func startAt(rows []sheet.Row, index int) tableStart {
-	if isLabels(rows[index]) {
+	if isLabels(rows[index]) || numbersColumns(rows[index]) {
 		return tableStart{index: index, named: true}
 	}
 	var periods []string
@@ -89,6 +89,16 @@ func startAt(rows []sheet.Row, index int) tableStart {
 	// A line such as "Year, 2024" has the real header below it.
 	named := index+1 < len(rows) && slices.ContainsFunc(rows[index+1].Cells, isFigure)
 	return tableStart{index: index, named: named, guessed: len(periods) < 3 || !slices.IsSorted(periods)}
+}
+
+// numbersColumns reports whether a row is ",0,1,2", as pandas writes above columns that have no names.
+func numbersColumns(row sheet.Row) bool {
+	for i, cell := range row.Cells[1:] {
+		if cell != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(row.Cells) > 2 && row.Cells[0] == ""
 }
 
 // isPeriod reports whether a figure is a year, or has the parts of a month, a season or a date.

@@ -46,7 +46,7 @@ func builtInFormat(id int) string {
 // ParseFormat reads a format code, for a workbook whose days count from 1900 or from 1904.
 func ParseFormat(code string, from1904 bool) NumberFormat {
 	f := NumberFormat{from1904: from1904, mask: parseMask(code)}
-	month := false
+	month, amount := false, false
 	for code = strings.ReplaceAll(strings.ToLower(code), "general", ""); code != "" && code[0] != ';'; {
 		c := code[0]
 		switch code = code[1:]; c {
@@ -66,13 +66,17 @@ func ParseFormat(code string, from1904 bool) NumberFormat {
 			month = true
 		case '.':
 			if f.clock || f.elapsed {
-				f.decimals = max(f.decimals, min(len(code)-len(strings.TrimLeft(code, "0")), maxDecimals))
+				rest := strings.TrimLeft(code, "0")
+				f.decimals, code = min(len(code)-len(rest), maxDecimals), rest
 			}
+		case '#', '0':
+			amount = true
 		case '%':
 			f.percent = true
 		}
 	}
-	f.date = f.date || month && !f.clock
+	// Letters beside the places for digits are a unit, as in #,##0 CHF.
+	f.date, f.clock = !amount && (f.date || month && !f.clock), !amount && f.clock
 	return f
 }
 
