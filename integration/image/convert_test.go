@@ -25,6 +25,8 @@ func TestReadsAsVipsDoes(t *testing.T) {
 		vips(t, "copy", glass, "clear.avif[effort=0]"), vips(t, "copy", glass, "clear.heic"), vips(t, "copy", glass, "deep.heic[bitdepth=10]"),
 		vips(t, "copy", original, "still.gif"), vips(t, "copy", original, "lzw.tif[compression=lzw]"),
 		vips(t, "copy", original, "strips.tif[compression=jpeg]"), vips(t, "copy", original, "tiles.tif[compression=jpeg,tile,Q=95]"),
+		vips(t, "colourspace", original, "fax.tif[compression=ccittfax4,bitdepth=1,miniswhite]", "b-w"),
+		vips(t, "colourspace", original, "black-is-zero.tif[compression=ccittfax4,bitdepth=1]", "b-w"),
 	} {
 		alike(t, s.Run("image-converter", `{"to":"png"}`, file).File(), file, 38)
 	}

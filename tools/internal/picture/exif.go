@@ -12,6 +12,7 @@ import (
 // Tags of TIFF 6.0 and EXIF 2.3.
 const (
 	tagSubfileType, tagWidth, tagHeight = 254, 256, 257
+	tagCompression, tagPhotometric      = 259, 262
 	tagMake, tagModel, tagOrientation   = 271, 272, 274
 	tagSoftware, tagModified            = 305, 306
 	tagXMP, tagIPTC, tagProfile         = 700, 33723, 34675

@@ -46,18 +46,27 @@ func (d directory) pixelAspect() float64 {
 }
 
 func (f *File) decodeTIFF() (image.Image, error) {
-	const tagCompression, compressedAsJPEG = 259, 7
-	if page := parseTIFF(f.data); page.number(tagCompression) == compressedAsJPEG {
+	const group3, group4, compressedAsJPEG, blackIsZero = 3, 4, 7, 1
+	page := parseTIFF(f.data)
+	compression := page.number(tagCompression)
+	if compression == compressedAsJPEG {
 		return f.decodeJPEGInTIFF(page)
 	}
-	return tiff.Decode(bytes.NewReader(f.data))
+	img, err := tiff.Decode(bytes.NewReader(f.data))
+	// The library takes a fax's "white" runs for white. They are runs of zeros, which the file may say are black.
+	if gray, ok := img.(*image.Gray); ok && (compression == group3 || compression == group4) && page.number(tagPhotometric) == blackIsZero {
+		for i := range gray.Pix {
+			gray.Pix[i] ^= 0xff
+		}
+	}
+	return img, err
 }
 
 // decodeJPEGInTIFF reads what scanners write and the library does not: a page
 // whose strips or tiles are JPEG files that share their tables (TIFF Technical Note 2).
 func (f *File) decodeJPEGInTIFF(page directory) (image.Image, error) {
 	const (
-		tagPhotometric, tagPlanes, tagTables                      = 262, 284, 347
+		tagPlanes, tagTables                                      = 284, 347
 		tagStripOffsets, tagStripHeight, tagStripSizes            = 273, 278, 279
 		tagTileWidth, tagTileHeight, tagTileOffsets, tagTileSizes = 322, 323, 324, 325
 		gray, rgb, yCbCr                                          = 1, 2, 6
