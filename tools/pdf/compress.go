@@ -7,6 +7,7 @@ import (
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfphoto"
 	"github.com/glovebox-mcp/glovebox/tools/pdf/internal/shrink"
 )
 
@@ -84,6 +85,11 @@ func compress(job *tools.Job, o compressOptions) error {
 	doc, err := pdfdoc.Open(job, in, o.Password)
 	if err != nil {
 		return err
+	}
+	if o.StripMetadata {
+		if _, err := pdfphoto.StripMetadata(job, doc); err != nil {
+			return err
+		}
 	}
 	if err := shrink.Repack(doc, o.StripMetadata, job.Stage("repacking", 0, 0.15)); err != nil {
 		return err
