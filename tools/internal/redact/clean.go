@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfphoto"
 )
 
 // clean takes the matches out of all that is not a page's content, and drops whatever cannot be searched.
-func (r *redaction) clean() {
+func (r *redaction) clean() error {
 	dropped := r.dropUnsearchable()
 	if form := r.doc.Catalog.Dict("AcroForm"); form != nil {
 		pruneFields(form)
@@ -19,9 +20,17 @@ func (r *redaction) clean() {
 	r.scrubProperties()
 	r.scrub(everything(r.doc))
 	pruneResources(r.doc)
+	stripped, err := pdfphoto.StripMetadata(r.job, r.doc)
+	if err != nil {
+		return err
+	}
+	if stripped && r.KeepMetadata {
+		dropped["the metadata of photographs"] = true
+	}
 	if len(dropped) > 0 {
 		r.job.Warn("These could hold the redacted text, and were removed: %s.", strings.Join(slices.Sorted(maps.Keys(dropped)), ", "))
 	}
+	return r.err
 }
 
 // everything is what a saved document is made of.

@@ -10,23 +10,24 @@ func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// A number or an address may be broken across lines, so \n counts as a separator.
+// A number or an address may be broken across lines, so \n counts as a separator. A tab stands between columns.
 var (
-	emailShape      = lazily(`[\pL\pN_%+-](?:[\pL\pM\pN_%+'-]|\.|-\n)*\n?@\n?(?:[\pL\pM\pN-]+(?:-\n[\pL\pN-]+)?\.)*[\pL\pM\pN-]+\n?\.\n?\pL{2,}`)
-	ssnShape        = lazily(`\d{3}(?:-\n?\d\d-\n?|\s\d\d\s)\d{4}`)
-	digitGroups     = lazily(`\d+(?:(?:-\n?|\s)\d+)*`)
-	digitRun        = lazily(`\d+`)
-	phoneGroups     = lazily(`(?:\+ ?\d+[\s.-]?)?(?:\(\+?\d{1,5}\)[\s.-]?)?\d+(?:(?:-\n?|[\s.])\d+)*`)
-	punctuatedPhone = lazily(`(?:\+\d+[ .-]?)?(?:\(\d+\)[ .-]?)?\d+(?:[.-]\d+)+`)
-	referenceStart  = lazily(`[A-Z]{2}-$`) // as in INV-2024-0042
-	dateShape       = lazily(`^(?:(?:19|20)\d\d[ .-][0-3]?\d[ .-][0-3]?\d|[0-3]?\d[ .-][0-3]?\d[ .-](?:19|20)\d\d|(?:19|20)\d\d[ -](?:19|20)\d\d)(?:\D|$)`)
+	emailShape = lazily(`[\pL\pN_%+-](?:[\pL\pM\pN_%+'.-]|[._+-]\n|\n\.)*\n?@\n?` +
+		`(?:[\pL\pM\pN-]+\n)?(?:(?:[\pL\pM\pN-]|-\n)+\n?\.\n?)+\pL(?:-?\n)?\pL+(?:-\n\pL+)?`)
+	// Another address, or a sentence.
+	freshStart   = lazily(`^(?:\S{1,64}@|\p{Lu}(?:\p{Ll}|\s))`)
+	sentenceEnd  = lazily(`^\p{Ll}+\.\n\p{Lu}`)
+	ssnShape     = lazily(`\d{3}(?:-\n?\d\d-\n?|\s\d\d\s| -\s\d\d -\s)\d{4}`)
+	digitGroups  = lazily(`\d+(?:(?:-\n?| -\s|[\s.])\d+)*`)
+	digitRun     = lazily(`\d+`)
+	cardGrouping = lazily(`^\d{4}(?:\D+\d{4,6}){2,3}(?:[ \n-]+\d{1,3})?$`)
 )
 
 // detect returns the spans of one kind of personal data.
 func detect(name, text string) (spans [][]int) {
 	switch name {
 	case "email":
-		return emailShape().FindAllStringIndex(text, -1)
+		return emails(text)
 	case "ssn":
 		for _, span := range ssnShape().FindAllStringIndex(text, -1) {
 			d := digitsOf(text[span[0]:span[1]])
@@ -36,12 +37,10 @@ func detect(name, text string) (spans [][]int) {
 		}
 	case "card":
 		for _, run := range digitGroups().FindAllStringIndex(text, -1) {
-			spans = append(spans, numbersIn(text, run, isCard)...)
+			spans = append(spans, numbersIn(text, run, isCardNumber)...)
 		}
 	case "phone":
-		for _, run := range phoneGroups().FindAllStringIndex(text, -1) {
-			spans = append(spans, phonesIn(text, run)...)
-		}
+		return phones(text)
 	}
 	return spans
 }
@@ -89,38 +88,31 @@ func isCard(number string) bool {
 	return len(digits) >= 13 && len(digits) <= 19 && sum%10 == 0
 }
 
-// phonesIn finds the telephone numbers in a run of digit groups. A run that is too long for one
-// may be a column of them, or one beside other figures, so it is tried in smaller parts.
-func phonesIn(text string, run []int) (spans [][]int) {
-	number := text[run[0]:run[1]]
-	// Figures on successive lines are one number only if a code or a hyphen says so.
-	joined := !strings.Contains(number, "\n") || strings.ContainsAny(number, "+(") || strings.Contains(number, "-\n")
-	switch whole := joined && isPhone(number); {
-	case whole && (number[0] == '+' || number[0] == '('):
-		return [][]int{run}
-	case whole && (!standsAlone(text, run[0], run[1]) && digitsOf(number) == number || referenceStart().MatchString(text[max(0, run[0]-3):run[0]])):
-		return nil
-	case whole:
-		return [][]int{run}
-	}
-	if strings.Contains(number, "\n") {
-		at := run[0]
-		for line := range strings.SplitSeq(number, "\n") {
-			spans = append(spans, phonesIn(text, []int{at, at + len(line)})...)
-			at += len(line) + 1
-		}
-		return spans
-	}
-	for _, span := range punctuatedPhone().FindAllStringIndex(number, -1) {
-		if start, end := run[0]+span[0], run[0]+span[1]; isPhone(text[start:end]) && isWholeNumber(text, start, end) {
-			spans = append(spans, []int{start, end})
-		}
-	}
-	return spans
+// isCardNumber leaves out the figures that add up by chance across columns, decimal points and ranges.
+func isCardNumber(number string) bool {
+	loose := strings.ContainsAny(number, "\t.") || strings.Contains(number, " -")
+	return isCard(number) && (!loose || cardGrouping().MatchString(number))
 }
 
-func isPhone(number string) bool {
-	digits := len(digitsOf(number))
-	isDecimal := strings.Count(number, ".") == 1 && len(number) == digits+1 && strings.IndexByte(number, '.') != 3
-	return digits >= 7 && digits <= 15 && !isDecimal && !dateShape().MatchString(number) && ssnShape().FindString(number) != number
+// emails finds addresses. A dot that ends a line may lie within one or end a sentence, and counts as within unless the text shows otherwise.
+func emails(text string) (spans [][]int) {
+	for at := 0; ; {
+		span := emailShape().FindStringIndex(text[at:])
+		if span == nil {
+			return spans
+		}
+		start, end := at+span[0], at+span[1]
+		if sentenceEnd().MatchString(text[start:end]) {
+			start += strings.IndexByte(text[start:end], '\n') + 1
+		}
+		for i := start + strings.IndexByte(text[start:end], '@'); i < end; i++ {
+			if text[i] != '\n' || !freshStart().MatchString(text[i+1:]) {
+				continue
+			}
+			if whole := emailShape().FindStringIndex(text[start:i]); whole != nil {
+				end = start + whole[1]
+			}
+		}
+		spans, at = append(spans, []int{start, end}), end
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/glovebox-mcp/glovebox/tools/internal/pdfium"
@@ -21,51 +22,141 @@ type hit struct {
 // A piece is the characters from..to of one of the page's words.
 type piece struct{ word, from, to int }
 
-// locate finds the matches among a page's words. A phrase may be whole only in the order that the
-// file draws them, as in columns, or only in the order that they lie, as in a filled form, so both are searched.
-func (m *matcher) locate(page *pdfium.Page, words []pdfium.Word) (hits []hit, err error) {
-	drawn := make([]int, len(words))
-	for i := range drawn {
-		drawn[i] = i
+// A search is the work of finding the matches on one page.
+type search struct {
+	*matcher
+	page     *pdfium.Page
+	words    []pdfium.Word
+	headings func() []heading
+	// accents are by the letter that they lie on.
+	accents map[piece]piece
+
+	hits []hit
+	// seen holds the characters of the hits, and doubts the words that may or may not be telephone numbers.
+	seen   map[piece]bool
+	doubts map[int]bool
+}
+
+// locate finds the matches among a page's words, and reports whether it left figures that may be telephone numbers.
+func (m *matcher) locate(page *pdfium.Page, words []pdfium.Word) (hits []hit, doubtful bool, err error) {
+	s := &search{matcher: m, page: page, words: words, seen: map[piece]bool{}, doubts: map[int]bool{}}
+	if err := s.readAll(); err != nil {
+		return nil, false, err
 	}
+	if s.words, s.accents = placeAccents(page, words); len(s.accents) > 0 {
+		if err := s.readAll(); err != nil {
+			return nil, false, err
+		}
+	}
+	for p := range s.seen {
+		delete(s.doubts, p.word)
+	}
+	return s.hits, len(s.doubts) > 0, nil
+}
+
+// readAll searches in three orders. A phrase may be whole only in the order that the file draws the words,
+// as in an article, only in the order that they lie, as in a filled form, or only down a column, as in a table.
+func (s *search) readAll() error {
+	var drawn []int
+	for i, word := range s.words {
+		if strings.Trim(word.Text, string(movedAccent)) != "" {
+			drawn = append(drawn, i)
+		}
+	}
+	lying := byPosition(s.words, drawn)
+	cells := cellsOf(s.words, lying, columnGap)
+	s.headings = sync.OnceValue(func() []heading { return headingsOf(s.words, cells) })
 	orders := [][]int{drawn}
-	if lying := byPosition(words, drawn); !slices.Equal(lying, drawn) {
+	if !slices.Equal(lying, drawn) {
 		orders = append(orders, lying)
 	}
-	// Kerning or a change of font can part a word, so a narrow gap is read both as a space and as none.
-	mending := func(a, b pdfium.Word) string {
-		if gap := gapBetween(a, b); separator(a, b) == " " && (gap < 0.08 || gap < 0.2 && page.Inferred(a, b)) {
-			return ""
-		}
-		return separator(a, b)
+	across := len(orders)
+	orders = append(orders, columnsOf(cells)...)
+	if wider := cellsOf(s.words, lying, gutter); len(wider) < len(cells) {
+		orders = append(orders, columnsOf(wider)...)
 	}
-	seen, searched := map[piece]bool{}, map[string]bool{}
-	for i := range 2 * len(orders) {
-		order, between := orders[i/2], []func(a, b pdfium.Word) string{mending, separator}[i%2]
-		text, starts := joined(words, order, between)
-		if searched[text] {
+	for i, order := range orders {
+		if err := s.read(order, i >= across); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mending is separator, except that a narrow gap is none. Kerning or a change of font can part a word, so both are tried.
+func (s *search) mending(a, b pdfium.Word) string {
+	if gap := gapBetween(a, b); separator(a, b) == " " && (gap < 0.08 || gap < 0.2 && s.page.Inferred(a, b)) {
+		return ""
+	}
+	return separator(a, b)
+}
+
+// read searches the words in one order. Down a column, it takes only the matches that wrap.
+func (s *search) read(order []int, column bool) error {
+	var searched string
+	for _, between := range []func(a, b pdfium.Word) string{s.mending, separator} {
+		text, starts := joined(s.words, order, between)
+		if text == searched {
 			continue
 		}
-		searched[text] = true
-		matches, err := m.find(text)
+		searched = text
+		matches, err := s.candidates(text)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for _, found := range matches {
-			h, fresh := hit{match: found, text: text[found.start:found.end]}, false
-			for i := sort.SearchInts(starts, found.start+1) - 1; i < len(order) && starts[i] < found.end; i++ {
-				word := words[order[i]].Text
-				from, to := min(max(found.start-starts[i], 0), len(word)), min(found.end-starts[i], len(word))
-				if p := (piece{order[i], utf8.RuneCountInString(word[:from]), utf8.RuneCountInString(word[:to])}); from < to {
-					h.pieces, fresh, seen[p] = append(h.pieces, p), fresh || !seen[p], true
-				}
+		matches = slices.DeleteFunc(matches, func(found match) bool {
+			if column {
+				return !wraps(found.kind, text[found.start:found.end])
 			}
-			if fresh {
-				hits = append(hits, h)
+			if found.kind != "phone" || !besideFigures(text, found.start, found.end) {
+				return false
+			}
+			return !s.isPhoneCell(text, found, s.piecesOf(found, order, starts))
+		})
+		for _, found := range merged(matches) {
+			s.add(hit{found, text[found.start:found.end], s.piecesOf(found, order, starts)})
+		}
+	}
+	return nil
+}
+
+// isPhoneCell judges a match in a table of figures, and notes it if it is doubtful.
+func (s *search) isPhoneCell(text string, found match, pieces []piece) bool {
+	first, last := s.words[pieces[0].word], s.words[pieces[len(pieces)-1].word]
+	place := cell{Box: upright(first).Union(upright(last)), turns: first.Turns}
+	phone, doubtful := judgeFigure(fold(text[found.start:found.end]).text, text[found.end:], place, s.headings())
+	if doubtful {
+		s.doubts[pieces[0].word] = true
+	}
+	return phone
+}
+
+// piecesOf returns what a match covers of the words in order, which begin at starts in its text.
+func (s *search) piecesOf(found match, order, starts []int) (pieces []piece) {
+	for i := sort.SearchInts(starts, found.start+1) - 1; i < len(order) && starts[i] < found.end; i++ {
+		word := s.words[order[i]].Text
+		if from, to := min(max(found.start-starts[i], 0), len(word)), min(found.end-starts[i], len(word)); from < to {
+			pieces = append(pieces, piece{order[i], utf8.RuneCountInString(word[:from]), utf8.RuneCountInString(word[:to])})
+		}
+	}
+	return pieces
+}
+
+// add keeps a hit, unless another order has found all of it. The accents on its letters go with it.
+func (s *search) add(h hit) {
+	fresh := false
+	for _, p := range slices.Clone(h.pieces) {
+		for i := p.from; i < p.to; i++ {
+			letter := piece{p.word, i, i + 1}
+			fresh, s.seen[letter] = fresh || !s.seen[letter], true
+			if accent, has := s.accents[letter]; has {
+				h.pieces = append(h.pieces, accent)
 			}
 		}
 	}
-	return hits, nil
+	if fresh {
+		s.hits = append(s.hits, h)
+	}
 }
 
 func upright(word pdfium.Word) pdfium.Box { return word.Turned(-word.Turns, 0, 0) }
@@ -115,10 +206,13 @@ func gapBetween(a, b pdfium.Word) float64 {
 	return max(second.Left-first.Right, first.Left-second.Right) / max(a.Size, b.Size)
 }
 
-// separator is what stands between two words. One drawn over another begins a new line.
+// separator is what stands between two words. One drawn over another begins a new line, and a tab parts columns.
 func separator(a, b pdfium.Word) string {
 	if !onOneLine(a, b) || gapBetween(a, b) < -0.5 {
 		return "\n"
+	}
+	if gapBetween(a, b) > columnGap {
+		return "\t"
 	}
 	return " "
 }

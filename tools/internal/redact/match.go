@@ -131,6 +131,30 @@ func standsAlone(text string, start, end int) bool {
 
 // find returns the matches in text, in order, with those that overlap merged.
 func (m *matcher) find(text string) ([]match, error) {
+	found, err := m.candidates(text)
+	return merged(found), err
+}
+
+// candidates returns the matches in every reading of text. They may overlap.
+func (m *matcher) candidates(text string) ([]match, error) {
+	found, err := m.search(text)
+	if err != nil {
+		return nil, err
+	}
+	for _, reading := range accentReadings(text) {
+		more, err := m.search(reading.text)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range more {
+			f.start, f.end = reading.source(f.start, f.end)
+			found = append(found, f)
+		}
+	}
+	return found, nil
+}
+
+func (m *matcher) search(text string) ([]match, error) {
 	folded := fold(text)
 	var found []match
 	for _, term := range m.terms {
@@ -151,14 +175,15 @@ func (m *matcher) find(text string) ([]match, error) {
 			found = append(found, match{span[0], span[1], name, false})
 		}
 	}
-	found, err := m.findRegex(found, folded.text)
+	spaced := strings.ReplaceAll(folded.text, "\t", " ") // a space in a regex matches the gap between columns
+	found, err := m.findRegex(found, spaced)
 	for i, f := range found {
 		found[i].start, found[i].end = folded.source(f.start, f.end)
 	}
-	if err == nil && folded.text != text {
+	if err == nil && spaced != text {
 		found, err = m.findRegex(found, text) // it may name a character that folding changes
 	}
-	return merged(found), err
+	return found, err
 }
 
 func (m *matcher) findRegex(found []match, text string) ([]match, error) {

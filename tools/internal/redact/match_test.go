@@ -45,6 +45,20 @@ func TestMatches(t *testing.T) {
 		{pattern("phone"), "(206) 555-0100, +44 20 7946 0958, 555.0100, 2065550100", []string{"(206) 555-0100", "+44 20 7946 0958", "555.0100", "2065550100"}},
 		{pattern("phone"), "206-555-0100\n206-555-0101 206-555-0102", []string{"206-555-0100", "206-555-0101", "206-555-0102"}},
 		{pattern("phone"), "2024-11-15, 15.11.2024, 123-45-6789, 1999-2024, 12345.678, INV-2024-0042, 450\n780\n920", nil},
+		{pattern("phone"), "030/123456, 089 - 12 34 56, (555) 123 - 4567, 0176 / 12345678", []string{"030/123456", "089 - 12 34 56", "(555) 123 - 4567", "0176 / 12345678"}},
+		{pattern("phone"), "030/123456, 0171/234 56 78, 555/123-4567, +49 89 - 12 34 56", []string{"030/123456", "0171/234 56 78", "555/123-4567", "+49 89 - 12 34 56"}},
+		{pattern("phone"), "415 555 0132 415 555 0199, TEL-555-123-4567", []string{"415 555 0132", "415 555 0199", "555-123-4567"}},
+		{pattern("phone"), "2024-03-05\t020 7946 0958\t12.50, (206)\t555\t0100, 3\t12.50\t37.50", []string{"020 7946 0958", "(206)\t555\t0100"}},
+		{pattern("phone"), "01/02/2024, 03/2024 - 05/2024, 01 - 05 - 2024, 03/15 4521, 0123/2024, 2024/001234, RE-012/123456, 0800 - 1700, 1000 - 2500, 12.05 - 123456", nil},
+		{pattern("card"), "18\t4111 1111 1111 1111\t18, 4111 - 1111 - 1111 - 1111, 4111.1111.1111.1111", []string{"4111 1111 1111 1111", "4111 - 1111 - 1111 - 1111", "4111.1111.1111.1111"}},
+		{pattern("card"), "4111\t1111\t1111\t1111, 2024-03-05\t2024-03-05, 411111111111.1111", []string{"4111\t1111\t1111\t1111"}},
+		{pattern("ssn"), "12\t123 45 6789\t34, 123 - 45 - 6789", []string{"123 45 6789", "123 - 45 - 6789"}},
+		{pattern("email"), "x jane.doe@exam-\nple.com y john.\nsmith@example.org z", []string{"jane.doe@exam-\nple.com", "john.\nsmith@example.org"}},
+		{pattern("email"), "bob@mail.\nexample.co.uk, a_\nb@exam\nple.com", []string{"bob@mail.\nexample.co.uk", "a_\nb@exam\nple.com"}},
+		{pattern("email"), "ann@x.com\nbob@y.org.\ncy@z.net.\nThen write.\nDi@z.net\nmore.txt", []string{"ann@x.com", "bob@y.org", "cy@z.net", "Di@z.net"}},
+		{terms("Müller", "José García", "Şahin"), "M¨uller, Mu¨ller, Jos´e Garc´ıa, S¸ahin, Muller", []string{"M¨uller", "Mu¨ller", "Jos´e Garc´ıa", "S¸ahin"}},
+		{terms("Neil", "Alice"), "O´Neil, `Alice'", []string{"Neil", "Alice"}},
+		{Query{Regex: `Dvořák \d`}, "Dvoˇr´ak\t9", []string{"Dvoˇr´ak\t9"}},
 	} {
 		if got := found(t, c.query, c.text); !slices.Equal(got, c.want) {
 			t.Errorf("%+v in %q found %q, want %q", c.query, c.text, got, c.want)

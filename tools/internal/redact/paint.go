@@ -58,7 +58,7 @@ func (r *redaction) note(list *[]int, page *pdfium.Page) {
 func (r *redaction) searchPage(page *pdfium.Page) error {
 	words := page.Words()
 	if !r.chosen[page.Number] {
-		hits, err := r.matcher.locate(page, words)
+		hits, _, err := r.matcher.locate(page, words)
 		if hits != nil {
 			r.note(&r.passedOver, page)
 		}
@@ -80,6 +80,9 @@ func (r *redaction) searchPage(page *pdfium.Page) error {
 		r.note(&r.pictured, page)
 	}
 	hits, err := sheet.blacken(r.matcher)
+	if sheet.ambiguous {
+		r.note(&r.ambiguous, page)
+	}
 	if err != nil || sheet.boxes == nil {
 		return err
 	}
@@ -137,15 +140,18 @@ type sheet struct {
 	// exact says that the page's own text is what is seen, and not an earlier OCR's estimate of it.
 	exact bool
 	boxes []pdfium.Box
+	// ambiguous says that figures were left which may be telephone numbers.
+	ambiguous bool
 }
 
 // blacken finds the boxes. It returns the hits, without those that OCR found a second time.
 func (s *sheet) blacken(m *matcher) (counted []hit, err error) {
 	for _, part := range [][2]int{{0, s.own}, {s.own, len(s.words)}} {
-		hits, err := m.locate(s.page, s.words[part[0]:part[1]])
+		hits, doubtful, err := m.locate(s.page, s.words[part[0]:part[1]])
 		if err != nil {
 			return nil, err
 		}
+		s.ambiguous = s.ambiguous || doubtful
 		earlier := s.boxes
 		for _, h := range hits {
 			var last pdfium.Word
@@ -169,10 +175,10 @@ func (s *sheet) blacken(m *matcher) (counted []hit, err error) {
 
 // letters returns a box for each character of a word, or nil if only the whole word's place is known.
 func (s *sheet) letters(index int) []pdfium.Box {
-	if boxes := s.page.Letters(s.words[index]); s.exact && len(boxes) == len([]rune(s.words[index].Text)) {
-		return boxes
+	if !s.exact {
+		return nil
 	}
-	return nil
+	return letterBoxes(s.page, s.words[index])
 }
 
 func (s *sheet) boxOf(p piece) pdfium.Box {
@@ -202,6 +208,9 @@ func (s *sheet) remainder() (kept []pdfium.Word) {
 		if !slices.ContainsFunc(s.boxes, word.Overlaps) {
 			kept = append(kept, word)
 			continue
+		}
+		if strings.TrimFunc(word.Text, isAccent) == "" && covered(word.Box) {
+			continue // its letter has the placeholder
 		}
 		letters, chars := s.letters(i), []rune(word.Text)
 		if letters == nil {

@@ -46,6 +46,8 @@ type redaction struct {
 	// unsearched pages are scans, pictured ones have pictures or unreadable fonts beside their text,
 	// misdrawn ones lack a font, and passedOver ones match but were not chosen.
 	unsearched, pictured, misdrawn, passedOver []int
+	// ambiguous pages have figures that may or may not be telephone numbers.
+	ambiguous []int
 	// err is the first failure while objects are walked.
 	err error
 }
@@ -84,9 +86,8 @@ func Run(job *tools.Job, o Options) (err error) {
 	if err := r.replacePages(); err != nil {
 		return err
 	}
-	r.clean()
-	if r.err != nil {
-		return r.err
+	if err := r.clean(); err != nil {
+		return err
 	}
 	if len(r.counts) == 0 {
 		return r.nothingFound()
@@ -110,6 +111,8 @@ func (r *redaction) meta() meta {
 	return m
 }
 
+const ambiguousFigures = "Some figures in a table on %s could be amounts, references or phone numbers, and were left. Give any that are phone numbers in terms or regex."
+
 // warnOfGaps comes before every other warning, because it says where the words may still be.
 func (r *redaction) warnOfGaps() {
 	if r.unsearched != nil {
@@ -120,6 +123,9 @@ func (r *redaction) warnOfGaps() {
 	}
 	if r.pictured != nil {
 		r.job.Warn("Any words in pictures, or in fonts that cannot be read, on %s were not searched. Set ocr to true to search them.", pages.Phrase(r.pictured))
+	}
+	if r.ambiguous != nil {
+		r.job.Warn(ambiguousFigures, pages.Phrase(r.ambiguous))
 	}
 	if r.OCR {
 		r.job.Warn("OCR can misread a word and so miss it. Look over the scanned pages before you share the file.")
@@ -135,6 +141,8 @@ func (r *redaction) nothingFound() error {
 	switch unread := slices.Concat(r.unsearched, r.pictured); {
 	case r.passedOver != nil:
 		return failure.WithHint("There are matches on %s, which the pages option left out.", pages.Phrase(r.passedOver))
+	case r.ambiguous != nil:
+		return failure.WithHint(ambiguousFigures, pages.Phrase(r.ambiguous))
 	case unread != nil:
 		return failure.WithHint("The scans or pictures on %s could not be searched; set ocr to true.", pages.Phrase(unread))
 	}

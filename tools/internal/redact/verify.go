@@ -31,7 +31,7 @@ func (r *redaction) verify(out *tools.Output) error {
 	advance := r.job.Stage("checking", 0.75, 1)
 	var done atomic.Int64
 	err = view.Each(numbers, func(_ int, page *pdfium.Page) error {
-		hits, err := r.matcher.locate(page, page.Words())
+		hits, _, err := r.matcher.locate(page, page.Words())
 		advance(int(done.Add(1)), len(numbers))
 		// Taking a number out of a long row of figures can leave others that now fit a pattern, but were never a match.
 		if slices.ContainsFunc(hits, func(h hit) bool { return r.replacements[page.Number] == nil || h.literal || r.found[h.text] }) {
