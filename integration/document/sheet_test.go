@@ -113,6 +113,8 @@ func TestNumbersTypedAsText(t *testing.T) {
 func TestRowsAboveATableStayText(t *testing.T) {
 	s := h.Start(t)
 	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "a.csv", "# Exported today\nA,B\n1,2\n")), "\\# Exported today\n\n| A | B |")
+	reads(t, s.Run(convert, "", h.Write(t, s.Dir, "bank.csv", "Account;Savings\nPeriod;May\nDate;Text;Amount\n01.05.2024;Rent;-500,00\n02.05.2024;Pay;900,00\n")),
+		"Account Savings\n\nPeriod May\n\n| Date | Text | Amount |")
 }
 
 func TestCutRowsBringAWarning(t *testing.T) {

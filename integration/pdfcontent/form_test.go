@@ -123,7 +123,10 @@ func TestBoxesThatExcludeOneAnother(t *testing.T) {
 			if no, yes := ink(page, widgetArea(0)) > 0.9, ink(page, widgetArea(1)) > 0.9; no != (want == "No") || yes != (want == "Yes") {
 				t.Errorf("for %s, No is %t and Yes is %t", value, no, yes)
 			}
-			contains(t, string(s.Run("pdf-form-fields", "", filled).Data), `"value":"`+want+`","options":["No","Yes"]`)
+			listing := string(s.Run("pdf-form-fields", "", filled).Data)
+			if contains(t, listing, fmt.Sprintf(`"value":%t,"options":["No","Yes"]`, want != "")); want != "" {
+				contains(t, listing, `"ticked":"`+want+`"`)
+			}
 		}
 	}
 	s.Try("fill-pdf-form", `{"values":{"Consent":true}}`, pair("Single", "Married", "")).Fails("invalid-options", `"Single", "Married"`)

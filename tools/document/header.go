@@ -37,11 +37,12 @@ func findHeader(rows []sheet.Row) tableStart {
 		return tableStart{named: len(rows) > 0 && isLabels(rows[0])}
 	}
 	// Lines such as "Exported, 2024-03-01" pass that test in a narrow table. A fuller row of labels
-	// below them is the header, if a figure or a blank row sets them apart from it.
+	// below them is the header, if a figure or a blank row sets them apart from it, or a wider table of figures follows it.
 	apart, rival := false, 0
 	for i := first + 1; i < len(rows) && filled(rows[i-1]) <= filled(rows[first]); i++ {
 		apart = apart || !isLabels(rows[first]) || rows[i].Number > rows[i-1].Number+1
-		if !apart || len(rows[i].Cells) <= len(rows[first].Cells) || filled(rows[i]) <= filled(rows[first]) {
+		widens := startsFigures(rows[first:i], rows[i+1:]) && mostlyWider(rows[i+1:], rows[first])
+		if !apart && !widens || len(rows[i].Cells) <= len(rows[first].Cells) || filled(rows[i]) <= filled(rows[first]) {
 			continue
 		}
 		// A row of data with a remark at its end is fuller too, so the rows below must bear it out.

@@ -131,6 +131,19 @@ func newField(n node) *Field {
 	return f
 }
 
+// MarshalJSON adds which of several boxes is ticked, since a check box's value says only that one is.
+func (f *Field) MarshalJSON() ([]byte, error) {
+	type plain Field
+	listed := struct {
+		*plain
+		Ticked string `json:"ticked,omitempty"`
+	}{plain: (*plain)(f)}
+	if f.Type == checkbox && f.Options != nil {
+		listed.Ticked = f.Value.text()
+	}
+	return json.Marshal(listed)
+}
+
 func (f *Field) isButton() bool { return f.Type == checkbox || f.Type == radio }
 
 func (f *Field) isChosen(option string) bool { return slices.Contains(f.Value.items, option) }
@@ -146,10 +159,10 @@ func (f *Field) addChoice(w widget) {
 	}
 	f.stored = append(f.stored, string(state))
 	if f.Type == checkbox && len(f.stored) == 2 {
-		// Boxes with different states exclude one another, so the value is one of several, as with radio buttons.
-		f.Options, f.Value.fieldType = []string{f.labelOf(0)}, radio
+		// Boxes with different states exclude one another, so they have options, as radio buttons do.
+		f.Options = []string{f.labelOf(0)}
 	}
-	if f.Value.fieldType == radio {
+	if f.Type == radio || f.Options != nil {
 		f.Options = append(f.Options, label)
 	}
 	chosen := cmp.Or(textOf(w.attributes["V"]), textOf(w.dict["AS"]))

@@ -161,7 +161,7 @@ func (f *Field) set(job *tools.Job, items []string) error {
 	case f.Type == textField:
 		f.setText(job, text)
 	case f.Type == checkbox && f.Options != nil && index < 0:
-		return f.answer(text)
+		return f.answer(job, text)
 	case f.Type == checkbox && f.Options == nil:
 		f.setButton(f.tick(job, text))
 	case f.MultiSelect && (index < 0 || len(items) > 1):
@@ -219,7 +219,7 @@ func meansUnticked(text string) bool {
 
 // answer takes true or false to the box for yes or no, among boxes that exclude one another.
 // Their order says nothing, and nor does a number: 1 is as often the first of several choices.
-func (f *Field) answer(text string) error {
+func (f *Field) answer(job *tools.Job, text string) error {
 	named := func(words ...string) int {
 		return slices.IndexFunc(f.Options, func(option string) bool { return isOneOf(option, words...) })
 	}
@@ -230,13 +230,15 @@ func (f *Field) answer(text string) error {
 		f.setButton(named("no", "n", "false", "nein", "nee", "nej", "non", "não"))
 	case meansTicked(text) && yes >= 0:
 		f.setButton(yes)
-	default:
+	case meansTicked(text):
 		return f.badChoice(text)
+	default:
+		f.setButton(f.tick(job, text))
 	}
 	return nil
 }
 
-// tick returns the index of the state that text asks of a lone check box, or -1 to clear it.
+// tick returns the index of the state that text asks of a check box, or -1 to clear it.
 func (f *Field) tick(job *tools.Job, text string) int {
 	switch {
 	case meansUnticked(text):
