@@ -38,11 +38,26 @@ func TestNumbersInColumnsGoAndTheirNeighboursStay(t *testing.T) {
 	}
 }
 
-func TestDoubtfulFiguresAreLeftWithAWarning(t *testing.T) {
+func TestDoubtfulFiguresGoWithAWarning(t *testing.T) {
 	s := start(t)
-	path := pdfOf(t, s.Dir, "table.pdf", rowByRow("Ann|20240042|4155550132|12.50"), rowByRow("Bob|612 345 678|12.50"))
-	contains(t, poppler(t, s.Run("redact-pdf", `{"patterns":["phone"]}`, path).Warns("could be amounts").File()), "Ann 20240042 █ 12.50")
-	s.Try("redact-pdf", `{"patterns":["phone"],"pages":"2"}`, pdfOf(t, s.Dir, "none.pdf", "", rowByRow("Bob|612 345 678|12.50"))).Fails("target-not-met", "page 2", "terms")
+	path := pdfOf(t, s.Dir, "table.pdf", rowByRow("Ann|34|612 345 678|12.50"))
+	contains(t, poppler(t, s.Run("redact-pdf", `{"patterns":["phone"]}`, path).Warns("could be amounts").File()), "Ann 34 █ 12.50")
+}
+
+func TestNumbersInTheBoxesOfAFormGo(t *testing.T) {
+	s := start(t)
+	for label, boxes := range map[string][]string{
+		"Card": strings.Split("4111111111111111", ""), "Contact": strings.Split("4155550132", ""), "Phone": {"612", "345", "678"},
+	} {
+		content := set("R", 10, 40, 700, label)
+		for i, box := range boxes {
+			content += set("R", 10, 120+float64(i*(16+6*len(box))), 700, box)
+		}
+		result := s.Run("redact-pdf", `{"patterns":["phone","card"]}`, pdfOf(t, s.Dir, label+".pdf", content))
+		if got := poppler(t, result.File()); got != label+" █" {
+			t.Errorf("%q is left", got)
+		}
+	}
 }
 
 func TestMatchesWrapWithinAColumn(t *testing.T) {

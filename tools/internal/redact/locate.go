@@ -32,14 +32,14 @@ type search struct {
 	accents map[piece]piece
 
 	hits []hit
-	// seen holds the characters of the hits, and doubts the words that may or may not be telephone numbers.
-	seen   map[piece]bool
-	doubts map[int]bool
+	// seen holds the characters of the hits. doubtful is set if one of them may not be a telephone number.
+	seen     map[piece]bool
+	doubtful bool
 }
 
-// locate finds the matches among a page's words, and reports whether it left figures that may be telephone numbers.
+// locate finds the matches among a page's words, and reports whether it took figures that may not be telephone numbers.
 func (m *matcher) locate(page *pdfium.Page, words []pdfium.Word) (hits []hit, doubtful bool, err error) {
-	s := &search{matcher: m, page: page, words: words, seen: map[piece]bool{}, doubts: map[int]bool{}}
+	s := &search{matcher: m, page: page, words: words, seen: map[piece]bool{}}
 	if err := s.readAll(); err != nil {
 		return nil, false, err
 	}
@@ -48,10 +48,7 @@ func (m *matcher) locate(page *pdfium.Page, words []pdfium.Word) (hits []hit, do
 			return nil, false, err
 		}
 	}
-	for p := range s.seen {
-		delete(s.doubts, p.word)
-	}
-	return s.hits, len(s.doubts) > 0, nil
+	return s.hits, s.doubtful, nil
 }
 
 // readAll searches in three orders. A phrase may be whole only in the order that the file draws the words,
@@ -120,15 +117,13 @@ func (s *search) read(order []int, column bool) error {
 	return nil
 }
 
-// isPhoneCell judges a match in a table of figures, and notes it if it is doubtful.
+// isPhoneCell judges a match in a table of figures, and takes a doubtful one: a needless box can be seen, and a leak cannot be undone.
 func (s *search) isPhoneCell(text string, found match, pieces []piece) bool {
 	first, last := s.words[pieces[0].word], s.words[pieces[len(pieces)-1].word]
 	place := cell{Box: upright(first).Union(upright(last)), turns: first.Turns}
 	phone, doubtful := judgeFigure(fold(text[found.start:found.end]).text, text[found.end:], place, s.headings())
-	if doubtful {
-		s.doubts[pieces[0].word] = true
-	}
-	return phone
+	s.doubtful = s.doubtful || doubtful
+	return phone || doubtful
 }
 
 // piecesOf returns what a match covers of the words in order, which begin at starts in its text.
@@ -207,11 +202,12 @@ func gapBetween(a, b pdfium.Word) float64 {
 }
 
 // separator is what stands between two words. One drawn over another begins a new line, and a tab parts columns.
+// Single characters are the boxes of a form, however far apart.
 func separator(a, b pdfium.Word) string {
 	if !onOneLine(a, b) || gapBetween(a, b) < -0.5 {
 		return "\n"
 	}
-	if gapBetween(a, b) > columnGap {
+	if gapBetween(a, b) > columnGap && len(a.Text)+len(b.Text) > 2 {
 		return "\t"
 	}
 	return " "

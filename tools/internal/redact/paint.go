@@ -140,7 +140,7 @@ type sheet struct {
 	// exact says that the page's own text is what is seen, and not an earlier OCR's estimate of it.
 	exact bool
 	boxes []pdfium.Box
-	// ambiguous says that figures were left which may be telephone numbers.
+	// ambiguous says that figures were covered which may not be telephone numbers.
 	ambiguous bool
 }
 

@@ -33,14 +33,15 @@ func phones(text string) (spans [][]int) {
 }
 
 // phonesInRow takes each column of a run of digit groups by itself. A number is
-// read across columns, as in the boxes of a form, only if none holds a whole one.
+// read across columns, as in the boxes of a form, only if none holds a whole one, and its prefix or its label says what it is.
 func phonesInRow(text string, run []int) (spans [][]int) {
-	const wholeNumber = 9 // digits
+	const wholeNumber, labelLength = 9, 24 // digits, and bytes
 	row := text[run[0]:run[1]]
 	if !strings.Contains(row, "\t") {
 		return phonesIn(text, run)
 	}
-	at, spread := run[0], isDialled(row) && isPhone(strings.ReplaceAll(row, "\t", " ")) && !strings.ContainsAny(row, ".\n")
+	labelled := phoneHeading().MatchString(text[max(0, run[0]-labelLength):run[0]])
+	at, spread := run[0], (isDialled(row) || labelled) && isPhone(strings.ReplaceAll(row, "\t", " ")) && !strings.ContainsAny(row, ".\n")
 	for column := range strings.SplitSeq(row, "\t") {
 		spans = append(spans, phonesIn(text, []int{at, at + len(column)})...)
 		at, spread = at+len(column)+1, spread && len(digitsOf(column)) < wholeNumber

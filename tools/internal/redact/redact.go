@@ -111,8 +111,6 @@ func (r *redaction) meta() meta {
 	return m
 }
 
-const ambiguousFigures = "Some figures in a table on %s could be amounts, references or phone numbers, and were left. Give any that are phone numbers in terms or regex."
-
 // warnOfGaps comes before every other warning, because it says where the words may still be.
 func (r *redaction) warnOfGaps() {
 	if r.unsearched != nil {
@@ -125,7 +123,7 @@ func (r *redaction) warnOfGaps() {
 		r.job.Warn("Any words in pictures, or in fonts that cannot be read, on %s were not searched. Set ocr to true to search them.", pages.Phrase(r.pictured))
 	}
 	if r.ambiguous != nil {
-		r.job.Warn(ambiguousFigures, pages.Phrase(r.ambiguous))
+		r.job.Warn("Some figures in a table on %s were redacted as phone numbers, but could be amounts or references. To keep them, give the phone numbers in terms instead.", pages.Phrase(r.ambiguous))
 	}
 	if r.OCR {
 		r.job.Warn("OCR can misread a word and so miss it. Look over the scanned pages before you share the file.")
@@ -141,8 +139,6 @@ func (r *redaction) nothingFound() error {
 	switch unread := slices.Concat(r.unsearched, r.pictured); {
 	case r.passedOver != nil:
 		return failure.WithHint("There are matches on %s, which the pages option left out.", pages.Phrase(r.passedOver))
-	case r.ambiguous != nil:
-		return failure.WithHint(ambiguousFigures, pages.Phrase(r.ambiguous))
 	case unread != nil:
 		return failure.WithHint("The scans or pictures on %s could not be searched; set ocr to true.", pages.Phrase(unread))
 	}
