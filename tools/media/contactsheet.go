@@ -1,7 +1,6 @@
 package media
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"image"
@@ -11,7 +10,6 @@ import (
 	"image/png"
 	"math"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/image/font"
@@ -129,12 +127,10 @@ func (m sheetMeta) cellOf(i int) image.Rectangle {
 
 // drawFrames seeks to each frame with an ffmpeg of its own, so a long video is never read through.
 func drawFrames(c *conversion, sheet *image.RGBA, m sheetMeta) error {
-	v := c.Videos[0]
-	filters, err := c.Filters(v, m.cell.X, m.cell.Y, "bicubic")
+	filters, err := c.Filters(c.Videos[0], m.cell.X, m.cell.Y, "bicubic")
 	if err != nil {
 		return err
 	}
-	oneFrame := append(c.KeepTiming(), "-map", stream(v.Index), "-vf", filters, "-frames:v", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-")
 	advance := c.job.Stage("frames", 0, 0.95)
 	var done, blank atomic.Int32
 	var failure atomic.Pointer[tools.Error]
@@ -143,17 +139,12 @@ func drawFrames(c *conversion, sheet *image.RGBA, m sheetMeta) error {
 	for i, at := range m.Times {
 		group.Go(func() error {
 			defer func() { advance(int(done.Add(1)), m.Frames) }()
-			// After the last frame's own time an exact seek finds nothing, and an MPEG stream may have no keyframe after the seek.
-			exact := []string{"-ss", ffmpeg.Seconds(at)}
-			for _, seek := range []ffmpeg.Run{{Input: exact}, {Output: exact}, {Input: []string{"-ss", ffmpeg.Seconds(max(at-1/cmp.Or(v.FPS, 1), 0)), "-noaccurate_seek"}}} {
-				var pixels bytes.Buffer
-				seek.Stdout, seek.Output = &pixels, slices.Concat(seek.Output, oneFrame)
-				if _, err := c.Run(seek); err != nil {
-					failure.Store(tools.AsError(err))
-				} else if pixels.Len() == 4*m.cell.X*m.cell.Y {
-					draw.Draw(sheet, m.cellOf(i), &image.NRGBA{Pix: pixels.Bytes(), Stride: 4 * m.cell.X, Rect: image.Rectangle{Max: m.cell}}, image.Point{}, draw.Over)
-					return nil
-				}
+			pixels, err := c.FrameAt(at, filters)
+			if err != nil {
+				failure.Store(tools.AsError(err))
+			} else if len(pixels) == 4*m.cell.X*m.cell.Y {
+				draw.Draw(sheet, m.cellOf(i), &image.NRGBA{Pix: pixels, Stride: 4 * m.cell.X, Rect: image.Rectangle{Max: m.cell}}, image.Point{}, draw.Over)
+				return nil
 			}
 			blank.Add(1)
 			return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/glovebox-mcp/glovebox/tools"
 	"github.com/glovebox-mcp/glovebox/tools/internal/ffmpeg"
@@ -17,9 +18,15 @@ type conversion struct {
 	job *tools.Job
 	to  container
 	// seconds is how long the result should be.
-	seconds       float64
+	seconds float64
+	// settles is as in [ffmpeg.Run].
+	settles       float64
 	input, output []string
-	err           error
+	// videoFilters and audioFilters come before those that encoding needs.
+	videoFilters, audioFilters []string
+	// hasVideo and hasSound are what the result should hold.
+	hasVideo, hasSound bool
+	err                error
 }
 
 // The streams that a tool can require.
@@ -71,6 +78,7 @@ func (c *conversion) canCopy(v ffmpeg.Video) bool {
 func (c *conversion) copyVideo(videos ...ffmpeg.Video) {
 	c.input = append(c.input, "-fflags", "+genpts") // AVI and MPEG streams lack the times that other containers need
 	for i, v := range videos {
+		c.hasVideo = true
 		if c.add("-map", stream(v.Index)); v.Codec == "hevc" && c.to.keepsRotation() {
 			c.add("-tag:v:"+strconv.Itoa(i), "hvc1") // Apple's players refuse the other tag
 		}
@@ -80,6 +88,7 @@ func (c *conversion) copyVideo(videos ...ffmpeg.Video) {
 
 func (c *conversion) copyAudio(audios ...ffmpeg.Audio) {
 	for _, a := range audios {
+		c.hasSound = true
 		c.add("-map", stream(a.Index))
 	}
 	c.add("-c:a", "copy")
@@ -108,7 +117,8 @@ func (c *conversion) encodeVideo(p picture) string {
 	if p.fps > 0 {
 		filters = fmt.Sprintf("fps=%g,%s", p.fps, filters)
 	}
-	c.add("-map", stream(v.Index), "-vf", filters, "-pix_fmt", "yuv420p", "-c:v", name, "-threads", ffmpeg.Threads())
+	c.hasVideo = true
+	c.add("-map", stream(v.Index), "-vf", strings.Join(append(slices.Clone(c.videoFilters), filters), ","), "-pix_fmt", "yuv420p", "-c:v", name, "-threads", ffmpeg.Threads())
 	c.add(c.KeepTiming()...)
 	// ceiling serves the encoders that have no mode of constant quality, and caps VP8's.
 	ceiling := strconv.Itoa(max(int(float64(p.width*p.height)*max(min(v.FPS, 60), 24)*2.6/float64(max(p.crf, 1))), 200_000))
@@ -134,7 +144,15 @@ func (c *conversion) encodeAudio(bitrate int) int {
 	a := c.Audios[0]
 	name, err := encoder(c.job, c.Build, c.to.audio)
 	c.fail(err)
+	c.hasSound = true
 	c.add("-map", stream(a.Index), "-c:a", name)
+	filters := slices.Clone(c.audioFilters)
+	if c.to.audio == "opus" { // which has only these layouts
+		filters = append(filters, "aformat=channel_layouts=7.1|5.1|stereo|mono")
+	}
+	if len(filters) > 0 {
+		c.add("-af", strings.Join(filters, ","))
+	}
 	switch c.to.audio {
 	case "flac":
 		if !strings.HasPrefix(a.Codec, "pcm_") && a.Codec != "flac" && a.Codec != "alac" {
@@ -144,8 +162,8 @@ func (c *conversion) encodeAudio(bitrate int) int {
 	case "pcm_s16le":
 		return 0
 	case "opus":
-		// Opus has only these layouts, and at most 256 kbit/s for each channel. ffmpeg's own encoder counts as experimental.
-		c.add("-af", "aformat=channel_layouts=7.1|5.1|stereo|mono", "-strict", "experimental")
+		// Opus has at most 256 kbit/s for each channel. ffmpeg's own encoder counts as experimental.
+		c.add("-strict", "experimental")
 		bitrate = min(bitrate, 256_000*max(a.Channels, 1))
 	case "mp3":
 		if a.Channels > 2 {
@@ -186,7 +204,7 @@ func (c *conversion) run(stage string, from, to float64, closing []string) error
 		return c.err
 	}
 	advance := c.job.Stage(stage, from, to)
-	written, err := c.Run(ffmpeg.Run{Input: c.input, Output: slices.Concat(c.output, closing), Progress: func(seconds float64) {
+	written, err := c.Run(ffmpeg.Run{Input: c.input, Output: slices.Concat(c.output, closing), Settles: c.settles, Progress: func(seconds float64) {
 		advance(int(seconds), int(c.seconds))
 	}})
 	switch {
@@ -200,8 +218,31 @@ func (c *conversion) run(stage string, from, to float64, closing []string) error
 	return nil
 }
 
+// checkTracks warns of a track that ffmpeg left out because it found nothing to put in it, and fails if no other is left.
+func (c *conversion) checkTracks() error {
+	var video, sound bool
+	var checks sync.WaitGroup
+	checks.Go(func() { video = c.hasVideo && c.Holds(resultName, "v") })
+	sound = c.hasSound && c.Holds(resultName, "a")
+	checks.Wait()
+	const lacks = "The result has no %[1]s: the input's %[1]s track is empty or unreadable in the part that was used. Check that it plays there."
+	switch {
+	case video == c.hasVideo && sound == c.hasSound:
+	case video:
+		c.job.Warn(lacks, needsSound)
+	case sound:
+		c.job.Warn(lacks, needsVideo)
+	default:
+		return tools.Errorf(tools.Damaged, "the result would hold no sound or pictures").WithHint("Check that the file plays, or choose a longer part.")
+	}
+	return nil
+}
+
 // deliver makes what ffmpeg wrote the job's result, named after the input with a suffix.
 func deliver[Meta any](c *conversion, suffix string, meta Meta) error {
+	if err := c.checkTracks(); err != nil {
+		return err
+	}
 	out, err := c.job.Create(c.job.Input().Stem()+suffix+"."+c.to.ext, c.to.mime)
 	if err != nil {
 		return err

@@ -61,20 +61,28 @@ func makeGIF(job *tools.Job, o gifOptions) error {
 	if err != nil {
 		return err
 	}
-	frames := fmt.Sprintf("[%s]fps=%d:eof_action=pass,%s", stream(v.Index), o.FPS, filters)
+	cut, err := c.SilentCut(part.Start, part.End)
+	if err != nil {
+		return err
+	}
+	if !cut.HasFrames() {
+		return tools.Errorf(tools.InvalidOptions, "there is no frame from %g s to %g s", part.Start, part.End).WithHint("Choose an earlier part.")
+	}
+	frames := fmt.Sprintf("[%s]%s,%s", stream(v.Index), cut.Frames(o.FPS), filters)
 	// The palette has a pass of its own: in a single pass, every frame would wait for it in memory.
 	job.Stage("estimating", 0, 0)
-	if _, err := c.Run(ffmpeg.Run{Input: part.seek(), Output: []string{"-filter_complex", frames + ",palettegen=stats_mode=diff", "-c:v", "bmp", "-f", "image2pipe", "palette"}}); err != nil {
+	if _, err := c.Run(ffmpeg.Run{Input: cut.Input(), Output: []string{"-filter_complex", frames + ",palettegen=stats_mode=diff", "-c:v", "bmp", "-f", "image2pipe", "palette"}}); err != nil {
 		return err
 	}
 	if size, err := c.Size("palette"); err != nil || size == 0 {
-		return tools.Errorf(tools.InvalidOptions, "there is no frame from %g s to %g s", part.Start, part.End).WithHint("Choose a longer part.")
+		return tools.Errorf(tools.Damaged, "no frame from %g s to %g s could be read", part.Start, part.End).WithHint("Check that the file plays there.")
 	}
 	repeats := o.Loop - 1 // as the format counts: 0 is for ever, and -1 is once
 	if o.Loop <= 1 {
 		repeats = -o.Loop
 	}
-	c.input, c.seconds, c.to = part.seek(), part.length(), container{ext: "gif", mime: "image/gif", muxer: "gif"}
+	c.input, c.seconds, c.to = cut.Input(), part.length(), container{ext: "gif", mime: "image/gif", muxer: "gif"}
+	c.settles = cut.Settles()
 	c.add("-f", "bmp_pipe", "-i", "palette", "-filter_complex", frames+"[frames];[frames][1:0]paletteuse=dither=sierra2_4a:diff_mode=rectangle", "-an", "-loop", strconv.Itoa(repeats))
 	if err := c.run("encoding", 0.4, 0.98, c.to.closing()); err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/glovebox-mcp/glovebox/tools"
-	"github.com/glovebox-mcp/glovebox/tools/internal/ffmpeg"
 )
 
 // A timestamp is an option in seconds, written as a number, m:s or h:m:s.
@@ -68,11 +67,3 @@ func (o spanOptions) within(duration, length float64) (span, error) {
 }
 
 func (s span) length() float64 { return s.End - s.Start }
-
-// seek returns the input options that read only the span.
-func (s span) seek() []string {
-	if s.Start == 0 { // some formats lose their first frames to any seek
-		return []string{"-t", ffmpeg.Seconds(s.length())}
-	}
-	return []string{"-ss", ffmpeg.Seconds(s.Start), "-t", ffmpeg.Seconds(s.length())}
-}

@@ -49,16 +49,26 @@ func trim(job *tools.Job, o trimOptions) error {
 	if err := c.keepContainer(); err != nil {
 		return err
 	}
-	c.input, c.seconds = part.seek(), part.length()
+	cut, err := c.Cut(part.Start, part.End)
+	if err != nil {
+		return err
+	}
+	c.seconds, c.settles = part.length(), cut.Settles()
 	// A FLAC stream's header holds its length, which a copy would leave wrong; encoding it again loses nothing.
-	meta := trimMeta{part, o.Copy && c.canCopyAll() && c.to.ext != "flac"}
+	meta := trimMeta{part, o.Copy && c.canCopyAll() && c.CanCopyFrom(part.Start) && c.to.ext != "flac"}
 	if meta.Copied {
+		c.input, c.output = cut.Copying()
 		c.copyAll()
 		job.Warn("The streams were copied, so the clip begins on the keyframe at or before the start. Leave copy out for an exact cut.")
 		return finish(c, "-trimmed", meta)
 	}
 	if o.Copy && c.to.ext != "flac" {
 		job.Warn("Its streams cannot be copied into %s, so they were encoded again.", c.to.ext)
+	}
+	if rate := cut.SteadyRate(); rate > 0 {
+		c.input, c.videoFilters, c.audioFilters = cut.Input(), []string{cut.Frames(rate)}, []string{cut.Sound()}
+	} else {
+		c.input, c.output = cut.Encoding()
 	}
 	if len(c.Videos) > 0 {
 		c.encodeVideo(c.fullSize(highCRF))

@@ -6,7 +6,6 @@
 package ffmpeg
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os/exec"
@@ -33,6 +32,8 @@ type Source struct {
 	job       *tools.Job
 	converter *tools.Converter
 	name      string
+	// reading are the input options that every run on this source needs.
+	reading []string
 }
 
 // Open probes an input. Its error can be that of [tools.Job.Require].
@@ -42,27 +43,44 @@ func Open(job *tools.Job, in *tools.Input) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{job: job, converter: converter, name: converter.Input(in)}
-	var said transcript
-	// Given no output, ffmpeg describes itself and the input, and then fails.
-	err = converter.Run(tools.Command{Args: slices.Concat([]string{"-nostdin"}, s.input(nil)), Stderr: &said})
+	said, err := s.describe()
+	unsized := regexp.MustCompile(`(?m)^\[.*\] Could not find codec parameters for stream \d+ \(Video: .*unspecified size`)
+	if unsized.MatchString(said.String()) { // a recording of a broadcast can begin long before its first keyframe
+		s.reading = []string{"-analyzeduration", "60M", "-probesize", "100M"} // microseconds and bytes
+		if said, err = s.describe(); unsized.MatchString(said.String()) && len(s.Videos) == 0 {
+			job.Warn("It has a video track in which no picture was found, so it is treated as sound only. Check that the file plays.")
+		}
+	}
 	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
 		return nil, err
 	}
-	s.Build, s.Info = parseBuild(said.String()), parseInfo(said.String())
+	if s.multiplexed() && len(s.Videos) > 0 && s.Videos[0].FPS < 1/longFrame {
+		// Slides can lie further from their sound than the 10 s that ffmpeg would take for a jump of the clock, and close up.
+		s.reading = append(s.reading, "-dts_delta_threshold", "600")
+	}
 	switch {
 	case !strings.Contains(said.String(), "ffmpeg version"):
 		return nil, tools.Errorf(tools.MissingDependency, "ffmpeg does not start inside the sandbox: %s", said.lastLine()).
 			WithHint("Install a plain build of ffmpeg, and check it with glovebox doctor.")
 	case s.Container == "":
 		return nil, said.explain(err, tools.Damaged)
-	case s.Duration == 0: // a browser's recording has none in its header
-		s.Duration, _ = s.Run(Run{Output: []string{"-map", "0:V?", "-map", "0:a?", "-c", "copy", "-f", "null", "-"}}) // the conversion reports any failure
+	// A browser's recording has no length in its header. For bare AAC or MP3, ffmpeg guesses one from the first frames.
+	case s.Duration == 0, regexp.MustCompile(`(?m)^\[.*\] Estimating duration from bitrate`).MatchString(said.String()):
+		s.measure()
 	}
 	return s, nil
 }
 
-func (s *Source) input(options []string) []string {
-	return slices.Concat([]string{"-protocol_whitelist", "file", "-format_whitelist", formats, "-threads", Threads()}, options, []string{"-i", "file:" + s.name})
+// describe runs ffmpeg without an output, so that it describes itself and the input, and then fails.
+func (s *Source) describe() (*transcript, error) {
+	var said transcript
+	err := s.converter.Run(tools.Command{Args: slices.Concat([]string{"-nostdin"}, s.input(s.name, nil)), Stderr: &said})
+	s.Build, s.Info = parseBuild(said.String()), parseInfo(said.String())
+	return &said, err
+}
+
+func (s *Source) input(name string, options []string) []string {
+	return slices.Concat([]string{"-protocol_whitelist", "file", "-format_whitelist", formats, "-threads", Threads()}, s.reading, options, []string{"-i", "file:" + name})
 }
 
 // Threads is the value for -threads. Like x264, it takes one and a half for each core.
@@ -78,23 +96,39 @@ type Run struct {
 	// Stdout, if set, receives what ffmpeg writes to "-". Otherwise Progress, if set, is told the seconds written so far.
 	Stdout   io.Writer
 	Progress func(seconds float64)
+	// Settles is for how many seconds the decoders may complain of a seek that landed between keyframes, which is no damage.
+	Settles float64
 }
 
 // Run runs ffmpeg and returns the seconds that it wrote. Damage that ffmpeg got past becomes a warning.
 func (s *Source) Run(run Run) (seconds float64, err error) {
+	seconds, said, err := s.runOn(s.name, run)
+	if err != nil || run.Progress == nil {
+		return seconds, err
+	}
+	causes := said.causes()
+	if len(causes) > 0 && run.Settles > 0 {
+		_, ofSeek, _ := s.runOn(s.name, Run{Input: run.Input, Output: []string{"-t", Seconds(run.Settles), "-f", "null", "-"}}) // a failure excuses nothing more
+		excused := ofSeek.causes()
+		causes = slices.DeleteFunc(causes, func(line string) bool { return slices.Contains(excused, line) })
+	}
+	if len(causes) > 0 {
+		s.job.Warn("ffmpeg met damaged data and went on, so check the result. It said: %s", causes[len(causes)-1])
+	}
+	return seconds, nil
+}
+
+func (s *Source) runOn(name string, run Run) (seconds float64, said *transcript, err error) {
 	args := []string{"-nostdin", "-hide_banner", "-nostats", "-v", "error", "-y", "-filter_threads", Threads(), "-filter_complex_threads", Threads()}
 	meter := &meter{report: run.Progress}
 	if run.Stdout == nil {
-		args, run.Stdout = append(args, "-progress", "pipe:1"), meter
+		args, run.Stdout = append(args, "-progress", "pipe:1"), &lineWriter{each: meter.read}
 	}
-	var said transcript
-	if err := s.converter.Run(tools.Command{Args: slices.Concat(args, s.input(run.Input), run.Output), Stdout: run.Stdout, Stderr: &said}); err != nil {
-		return 0, said.explain(err, tools.Failed)
+	said = &transcript{}
+	if err := s.converter.Run(tools.Command{Args: slices.Concat(args, s.input(name, run.Input), run.Output), Stdout: run.Stdout, Stderr: said}); err != nil {
+		return 0, said, said.explain(err, tools.Failed)
 	}
-	if line := said.lastLine(); line != "" && run.Progress != nil {
-		s.job.Warn("ffmpeg met damaged data and went on, so check the result. It said: %s", line)
-	}
-	return meter.seconds, nil
+	return meter.seconds, said, nil
 }
 
 // Size returns the size of a file that ffmpeg wrote.
@@ -120,22 +154,13 @@ func (s *Source) CopyOut(to io.Writer, name string) error {
 // A meter reads ffmpeg's progress, which comes as lines of key=value.
 type meter struct {
 	report  func(float64)
-	pending []byte
 	seconds float64
 }
 
-func (m *meter) Write(p []byte) (int, error) {
-	m.pending = append(m.pending, p...)
-	for {
-		line, rest, whole := bytes.Cut(m.pending, []byte("\n"))
-		if !whole {
-			return len(p), nil
-		}
-		m.pending = rest
-		if micros, err := strconv.ParseInt(strings.TrimPrefix(strings.TrimSpace(string(line)), "out_time_us="), 10, 64); err == nil {
-			if m.seconds = max(m.seconds, float64(micros)/1e6); m.report != nil {
-				m.report(m.seconds)
-			}
+func (m *meter) read(line string) {
+	if micros, err := strconv.ParseInt(strings.TrimPrefix(line, "out_time_us="), 10, 64); err == nil {
+		if m.seconds = max(m.seconds, float64(micros)/1e6); m.report != nil {
+			m.report(m.seconds)
 		}
 	}
 }
@@ -155,14 +180,22 @@ func (t *transcript) Write(p []byte) (int, error) {
 
 func (t *transcript) String() string { return strings.ReplaceAll(string(t.text), "\r\n", "\n") }
 
-// lastLine returns the last line that states a cause, without the names that mean nothing to a user.
-func (t *transcript) lastLine() string {
+// causes returns the lines that state a cause, without the names that mean nothing to a user.
+func (t *transcript) causes() (lines []string) {
 	noise := regexp.MustCompile(`^\s|^$|ffmpeg version|insecure memory|Conversion failed|Last message repeated|Error opening (input|output) file|` +
 		`Task finished with|Terminating thread|Nothing was written|Error initializing output stream|At least one output`)
-	for _, line := range slices.Backward(strings.Split(t.String(), "\n")) {
+	names := regexp.MustCompile(`\[[^]]* @ \w+\] |file:\S+: `)
+	for line := range strings.SplitSeq(t.String(), "\n") {
 		if !noise.MatchString(line) {
-			return regexp.MustCompile(`\[[^]]* @ \w+\] |file:\S+: `).ReplaceAllString(line, "")
+			lines = append(lines, names.ReplaceAllString(line, ""))
 		}
+	}
+	return lines
+}
+
+func (t *transcript) lastLine() string {
+	if lines := t.causes(); len(lines) > 0 {
+		return lines[len(lines)-1]
 	}
 	return ""
 }
