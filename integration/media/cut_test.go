@@ -93,6 +93,12 @@ func TestCutsWithinLongFrames(t *testing.T) {
 	expectTimes(t, animation, "", 1, 5)
 }
 
+func TestSheetOfAFileCutShort(t *testing.T) {
+	s := h.Start(t)
+	whole := h.Read(t, clip(t, s, "whole.mkv", "-f lavfi -i testsrc2=s=64x64:d=12"+h264))
+	s.Run("video-contact-sheet", `{"frames":2}`, h.Write(t, s.Dir, "half.mkv", whole[:len(whole)/2])).Warns("1 of the 2 frames")
+}
+
 func TestLengthThatFFmpegGuesses(t *testing.T) {
 	s := h.Start(t)
 	const noiseThenSilence = "-f lavfi -i anoisesrc=d=2:seed=1,apad=whole_dur=10 -q:a 2"

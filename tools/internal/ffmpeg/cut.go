@@ -191,7 +191,7 @@ func (c Cut) SteadyRate() int {
 // Frames returns the filters that give the part at a constant rate, beginning with the frame that is on show at its start.
 func (c Cut) Frames(rate int) string {
 	length := min(c.end, c.frames[len(c.frames)-1]) - c.start
-	return fmt.Sprintf("%s,trim=end_frame=%d", resample(c.start, rate), max(int(math.Ceil((length-instant)*float64(rate))), 1))
+	return fmt.Sprintf("%s,trim=end_frame=%d", repeatLast+resample(c.start, rate), max(int(math.Ceil((length-instant)*float64(rate))), 1))
 }
 
 // Sound returns the filters that give the sound that goes with [Cut.Frames].
@@ -199,23 +199,32 @@ func (c Cut) Sound() string {
 	return fmt.Sprintf("atrim=start=%[1]s:end=%[2]s,asetpts=PTS-%[1]s/TB", Seconds(c.start), Seconds(c.end))
 }
 
-// resample returns the filters that give frames at a rate from a time on. The last is repeated, as a player leaves it on show.
+// repeatLast leaves the last frame on show, as a player does: for hours, but not for ever if frames have no length.
+const repeatLast = "tpad=stop_mode=clone:stop=1000000,"
+
+// resample returns the filters that give frames at a rate from a time on.
 func resample(start float64, rate int) string {
-	const repeats = 1_000_000 // hours, and yet an end for a stream whose frames have no length
-	return fmt.Sprintf("tpad=stop_mode=clone:stop=%d,settb=AVTB,setpts=PTS-(%s)/TB,fps=%d:start_time=0", repeats, Seconds(start), rate)
+	return fmt.Sprintf("settb=AVTB,setpts=PTS-(%s)/TB,fps=%d:start_time=0", Seconds(start), rate)
 }
 
-// FrameAt returns the frame of the first video stream that is on show at a time, as RGBA after filters. It is empty if none can be read.
+// FrameAt returns the frame of the first video stream that is on show at a time, as RGBA after filters. It is empty if there is none.
 func (s *Source) FrameAt(at float64, filters string) ([]byte, error) {
-	c := Cut{from: at}
-	if s.multiplexed() || s.bare() { // an index leads to the keyframe without a search
-		var err error
-		if c, err = s.SilentCut(at, at); err != nil {
-			return nil, err
+	if !s.multiplexed() && !s.bare() { // an index leads to the keyframe without a search
+		if pixels, err := s.firstFrame(Cut{from: at}, resample(0, 1/instant)+","+filters); err == nil && len(pixels) > 0 {
+			return pixels, nil
 		}
 	}
+	const overhang = 1 // the seconds by which the sound of a whole file may outlast its pictures
+	c, err := s.SilentCut(at, at)
+	if err != nil || len(c.frames) > 0 && c.frames[len(c.frames)-1] < c.start-overhang {
+		return nil, err
+	}
+	return s.firstFrame(c, repeatLast+resample(c.start, 1/instant)+","+filters)
+}
+
+func (s *Source) firstFrame(c Cut, filters string) ([]byte, error) {
 	var pixels bytes.Buffer
-	_, err := s.Run(Run{Input: c.Input(), Stdout: &pixels, Output: append(s.KeepTiming(), "-map", "0:"+strconv.Itoa(s.Videos[0].Index),
-		"-vf", resample(c.start, 1/instant)+","+filters, "-frames:v", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-")})
+	_, err := s.Run(Run{Input: c.Input(), Stdout: &pixels, Output: append(s.KeepTiming(),
+		"-map", "0:"+strconv.Itoa(s.Videos[0].Index), "-vf", filters, "-frames:v", "1", "-pix_fmt", "rgba", "-f", "rawvideo", "-")})
 	return pixels.Bytes(), err
 }
