@@ -37,10 +37,11 @@ fuzz:
 		go test $(GO_FLAGS) -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit 1; \
 	done
 
-# Needs what the tests use, and ghostscript, openssl and GNU time. ROWS picks rows by a pattern; SCALE=10 enlarges the inputs.
+# Needs what the tests use, and ghostscript, openssl and GNU time; CI=1 makes a row that lacks one say so.
+# ROWS picks rows by a pattern; SCALE=10 enlarges the inputs.
 bench: test-deps
 	test -d integration/bench/testdata/node_modules || npm ci --prefix integration/bench/testdata --ignore-scripts --no-audit --no-fund
-	go test $(GO_FLAGS) -run '^$$' -bench 'Peers/($(ROWS))' -benchtime 1x -timeout 0 ./integration/bench | grep -v 'ns/op'
+	CI=1 go test $(GO_FLAGS) -run '^$$' -bench 'Peers/($(ROWS))' -benchtime 1x -timeout 0 ./integration/bench | grep -v 'ns/op'
 
 docs:
 	go run $(GO_FLAGS) ./cmd/internal/reference
