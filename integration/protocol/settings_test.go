@@ -143,8 +143,10 @@ func TestRunningServerDoesNotUndoAReset(t *testing.T) {
 
 func TestLinkedFiles(t *testing.T) {
 	folder, target := h.Folder(t), h.Write(t, h.Folder(t), "dotfile.json", "{}")
-	if os.Symlink(target, filepath.Join(folder, "settings.json")) != nil {
-		t.Skip("this account cannot make links")
+	link := filepath.Join(folder, "settings.json")
+	made := os.Symlink(target, link)
+	if _, err := os.Readlink(link); made != nil || err != nil { // wine reports success, and makes none
+		h.Lacks(t, "symbolic links")
 	}
 	if config(t, folder, "set", "tools", "pdf"); !strings.Contains(string(h.Read(t, target)), `"pdf"`) {
 		t.Errorf("the link's target has %s", h.Read(t, target))
