@@ -65,11 +65,7 @@ type extraction struct {
 }
 
 func extract(job *tools.Job, o extractOptions) error {
-	doc, err := pdfdoc.Open(job, job.Input(), o.Password)
-	if err != nil {
-		return err
-	}
-	numbers, err := o.Pages.Resolve(len(doc.Pages))
+	doc, numbers, err := openPages(job, o.Password, o.Pages)
 	if err != nil {
 		return err
 	}

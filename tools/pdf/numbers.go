@@ -60,11 +60,7 @@ func numberPages(job *tools.Job, o numberOptions) error {
 	if err != nil {
 		return err
 	}
-	doc, err := pdfdoc.Open(job, job.Input(), o.Password)
-	if err != nil {
-		return err
-	}
-	numbers, err := o.Pages.Resolve(len(doc.Pages))
+	doc, numbers, err := openPages(job, o.Password, o.Pages)
 	if err != nil {
 		return err
 	}

@@ -46,11 +46,7 @@ type ocrMeta struct {
 }
 
 func addTextLayer(job *tools.Job, o ocrOptions) error {
-	doc, err := pdfdoc.Open(job, job.Input(), o.Password)
-	if err != nil {
-		return err
-	}
-	numbers, err := o.Pages.Resolve(len(doc.Pages))
+	doc, numbers, err := openPages(job, o.Password, o.Pages)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,11 @@
 // Package pdf holds the tools that read, change and make PDF files.
 package pdf
 
-import "github.com/glovebox-mcp/glovebox/tools"
+import (
+	"github.com/glovebox-mcp/glovebox/tools"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pages"
+	"github.com/glovebox-mcp/glovebox/tools/internal/pdfdoc"
+)
 
 // Tools returns the family, in listing order.
 func Tools() []tools.Tool {
@@ -23,4 +27,14 @@ func Tools() []tools.Tool {
 		redactPDF(),
 		ocrPDF(),
 	}
+}
+
+// openPages opens the job's input, and returns the numbers of its chosen pages.
+func openPages(job *tools.Job, password string, chosen pages.Selection) (*pdfdoc.Document, []int, error) {
+	doc, err := pdfdoc.Open(job, job.Input(), password)
+	if err != nil {
+		return nil, nil, err
+	}
+	numbers, err := chosen.Resolve(len(doc.Pages))
+	return doc, numbers, err
 }

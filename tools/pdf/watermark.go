@@ -86,11 +86,7 @@ func watermark(job *tools.Job, o watermarkOptions) error {
 	if err != nil {
 		return err
 	}
-	doc, err := pdfdoc.Open(job, job.Input(), o.Password)
-	if err != nil {
-		return err
-	}
-	numbers, err := o.Pages.Resolve(len(doc.Pages))
+	doc, numbers, err := openPages(job, o.Password, o.Pages)
 	if err != nil {
 		return err
 	}

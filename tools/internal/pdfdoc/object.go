@@ -207,3 +207,12 @@ func Walk(root Object, visit func(ref *Ref, value Object) bool) {
 		}
 	}
 }
+
+// Roots returns the catalogue and the pages, from which [Walk] reaches all but the document's properties.
+func (d *Document) Roots() Array {
+	roots := Array{d.Catalog}
+	for _, page := range d.Pages {
+		roots = append(roots, page.Ref)
+	}
+	return roots
+}

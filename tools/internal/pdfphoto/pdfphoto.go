@@ -52,11 +52,7 @@ func StripMetadata(job *tools.Job, doc *pdfdoc.Document) (stripped bool, err err
 }
 
 func photos(doc *pdfdoc.Document) (found []*pdfdoc.Stream) {
-	roots := pdfdoc.Array{doc.Catalog}
-	for _, page := range doc.Pages {
-		roots = append(roots, page.Ref)
-	}
-	pdfdoc.Walk(roots, func(_ *pdfdoc.Ref, value pdfdoc.Object) bool {
+	pdfdoc.Walk(doc.Roots(), func(_ *pdfdoc.Ref, value pdfdoc.Object) bool {
 		if stream, ok := value.(*pdfdoc.Stream); ok {
 			if codec, _ := stream.Codec(); codec == "DCTDecode" || codec == "JPXDecode" {
 				found = append(found, stream)

@@ -35,11 +35,7 @@ func (r *redaction) clean() error {
 
 // everything is what a saved document is made of.
 func everything(doc *pdfdoc.Document) pdfdoc.Array {
-	all := pdfdoc.Array{doc.Catalog, doc.Info}
-	for _, page := range doc.Pages {
-		all = append(all, page.Ref)
-	}
-	return all
+	return slices.Insert(doc.Roots(), 1, pdfdoc.Object(doc.Info))
 }
 
 // dictOf returns a dictionary, or that of a stream, or nil.

@@ -20,11 +20,7 @@ func Repack(doc *pdfdoc.Document, stripMetadata bool, advance func(done, total i
 		clear(doc.Info)
 	}
 	var refs []*pdfdoc.Ref
-	roots := pdfdoc.Array{doc.Catalog}
-	for _, page := range doc.Pages {
-		roots = append(roots, page.Ref)
-	}
-	pdfdoc.Walk(roots, func(ref *pdfdoc.Ref, value pdfdoc.Object) bool {
+	pdfdoc.Walk(doc.Roots(), func(ref *pdfdoc.Ref, value pdfdoc.Object) bool {
 		dict, _ := value.(pdfdoc.Dict)
 		if stream, ok := value.(*pdfdoc.Stream); ok && ref != nil {
 			dict, refs = stream.Dict, append(refs, ref)
