@@ -181,13 +181,20 @@ func drawingLine(paragraph *node, relations office.Relations) string {
 
 // drawingRun returns a run's text. Its sym font draws the private use area, and its latin font the rest.
 func drawingRun(n *node) string {
-	var text strings.Builder
-	for _, r := range n.Child("t").Text() {
-		font := n.Child("rPr", "latin")
-		if unicode.Is(unicode.Co, r) {
-			font = cmp.Or(n.Child("rPr", "sym"), font)
-		}
-		text.WriteString(asSeen(font.Attr("typeface"), string(r)))
+	latin, text := n.Child("rPr", "latin"), n.Child("t").Text()
+	if !strings.ContainsFunc(text, isPrivateUse) {
+		return asSeen(latin.Attr("typeface"), text)
 	}
-	return text.String()
+	sym := cmp.Or(n.Child("rPr", "sym"), latin)
+	var seen strings.Builder
+	for _, r := range text {
+		font := latin
+		if isPrivateUse(r) {
+			font = sym
+		}
+		seen.WriteString(asSeen(font.Attr("typeface"), string(r)))
+	}
+	return seen.String()
 }
+
+func isPrivateUse(r rune) bool { return unicode.Is(unicode.Co, r) }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -56,30 +55,35 @@ func (*expectation) OptionSchema() tools.Schema { return tools.Schema{Type: "str
 
 // of returns the checksum for a file. Where several of the same kind are listed, its name decides.
 func (e expectation) of(name string) (digest, error) {
-	longest := digestIn(string(e))
+	if e == "" {
+		return digest{}, nil
+	}
+	if longest := digestIn(string(e)); !hasRival(string(e), longest) {
+		return longest, nil
+	}
 	names := regexp.MustCompile(`(?:^|[\s*(/\\])` + regexp.QuoteMeta(strings.ToValidUTF8(name, "?")) + `(?:\s*$|\)|\s+[[:xdigit:]]{8}\s*$)`)
-	var rivals bool
 	var own strings.Builder
 	for line := range strings.Lines(string(e)) {
 		if names.MatchString(line) {
 			own.WriteString(line)
 		}
-		rivals = rivals || isRival(line, longest)
 	}
 	found := digestIn(own.String())
 	switch {
-	case !rivals:
-		return longest, nil
 	case found.Hex == "":
 		return found, tools.Errorf(tools.InvalidOptions, "expected lists several checksums, and none for this name").WithHint("Give only the line of this file.")
-	case slices.ContainsFunc(slices.Collect(strings.Lines(own.String())), func(line string) bool { return isRival(line, found) }):
+	case hasRival(own.String(), found):
 		return found, tools.Errorf(tools.InvalidOptions, "expected lists several checksums for this name").WithHint("Give only the line of this file.")
 	}
 	return found, nil
 }
 
-// isRival reports whether a line has another checksum of the same algorithm.
-func isRival(line string, d digest) bool {
-	other := digestIn(line)
-	return other.Algorithm == d.Algorithm && other != d
+// hasRival reports whether a line of a list has another checksum of the same algorithm.
+func hasRival(list string, d digest) bool {
+	for line := range strings.Lines(list) {
+		if other := digestIn(line); other.Algorithm == d.Algorithm && other != d {
+			return true
+		}
+	}
+	return false
 }

@@ -94,11 +94,13 @@ func placeholder(entry catalog.Entry, option tools.Option) json.RawMessage {
 	if !option.Required {
 		text += ": " + option.Schema.Description
 	}
-	for _, e := range examplesFor(entry) {
-		var given tools.Options
-		if json.Unmarshal(e.Options, &given) == nil && given[option.Name] != nil && (option.Schema.Type == "array" || option.Schema.Type == "object") {
-			text = option.Name + ", such as " + compact(given[option.Name])
-			break
+	if option.Schema.Type == "array" || option.Schema.Type == "object" {
+		for _, e := range examplesFor(entry) {
+			var given tools.Options
+			if json.Unmarshal(e.Options, &given) == nil && given[option.Name] != nil {
+				text = option.Name + ", such as " + compact(given[option.Name])
+				break
+			}
 		}
 	}
 	return json.RawMessage(compact("<" + text + ">"))
