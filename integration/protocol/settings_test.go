@@ -184,6 +184,13 @@ func TestRoundertoolsSettingsArePickedUp(t *testing.T) {
 	}
 }
 
+func TestEmptyAllowIsReported(t *testing.T) {
+	s := withSettings(t, h.Folder(t), "--allow", "")
+	if s.Close(); !strings.Contains(s.Stderr(), "the default folders are allowed") {
+		t.Errorf("the server said %q", s.Stderr())
+	}
+}
+
 func TestWithoutAHome(t *testing.T) {
 	dir := h.Folder(t)
 	cmd := h.Command(t, "/", "mcp", "--allow", dir)

@@ -36,7 +36,7 @@ func withABI(t *testing.T, abi int, start func()) {
 		{Code: load, K: thirdArgument}, {Code: ifEqual, K: unix.LANDLOCK_CREATE_RULESET_VERSION, Jf: 1},
 		{Code: give, K: onVersion}, {Code: give, K: otherwise}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
 	})
-	go answerVersion(listener, abi)
+	go answerCalls(listener, func(int) (uint64, uint32) { return uint64(abi), 0 })
 	start()
 }
 
@@ -53,18 +53,19 @@ func filterThread(t *testing.T, flags uintptr, filter []unix.SockFilter) (listen
 	return listener
 }
 
-// answerVersion serves until the last process with the filter has gone.
-func answerVersion(listener uintptr, abi int) {
+// answerCalls gives each call that a filter passes on its result, until the last process with the filter has gone.
+func answerCalls(listener uintptr, resultFor func(thread int) (value uint64, flags uint32)) {
 	defer unix.Close(int(listener))
 	for {
 		waiting := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}}
 		if _, _ = unix.Poll(waiting, -1); waiting[0].Revents&unix.POLLHUP != 0 {
 			return
 		}
-		var question [10]uint64 // a seccomp_notif, which begins with its id
+		var question [10]uint64 // a seccomp_notif, which begins with its id and the caller's thread
 		if waiting[0].Revents&unix.POLLIN != 0 {
 			_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&question)))
-			answer := [3]uint64{question[0], uint64(abi)}
+			value, flags := resultFor(int(uint32(question[1])))
+			answer := [3]uint64{question[0], value, uint64(flags) << 32}
 			_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
 		}
 	}
@@ -148,19 +149,49 @@ func TestKernelsThatUsersHave(t *testing.T) {
 	}
 }
 
+// onCall is a filter that gives one system call a verdict, and allows the rest.
+func onCall(call, verdict uint32) []unix.SockFilter {
+	return []unix.SockFilter{{Code: load, K: number}, {Code: ifEqual, K: call, Jf: 1}, {Code: give, K: verdict}, {Code: give, K: unix.SECCOMP_RET_ALLOW}}
+}
+
 // An emulator or a container's filter may answer a call with success and do nothing.
 func TestKernelThatOnlyPretends(t *testing.T) {
 	for name, call := range map[string]uint32{"Landlock": unix.SYS_LANDLOCK_RESTRICT_SELF, "seccomp": unix.SYS_SECCOMP} {
 		t.Run(name, func(t *testing.T) {
 			cmd := h.Command(t, "/", "mcp")
-			filterThread(t, 0, []unix.SockFilter{
-				{Code: load, K: number}, {Code: ifEqual, K: call, Jf: 1},
-				{Code: give, K: unix.SECCOMP_RET_ERRNO}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
-			})
+			filterThread(t, 0, onCall(call, unix.SECCOMP_RET_ERRNO))
 			if exit := h.Execute(t, cmd); exit.Status != 1 || !strings.Contains(exit.Stderr, name+": the kernel accepted the rules but does not enforce them") {
 				t.Errorf("%+v", exit)
 			}
 		})
+	}
+}
+
+func TestSealThatOnlyPretends(t *testing.T) {
+	dir := h.Folder(t)
+	cmd, server := h.Command(t, "/", "mcp", "--allow", dir), ""
+	listener := filterThread(t, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, onCall(unix.SYS_LANDLOCK_RESTRICT_SELF, unix.SECCOMP_RET_USER_NOTIF))
+	go answerCalls(listener, func(thread int) (uint64, uint32) {
+		// The first process to ask is the server, whose call goes through.
+		if process := h.Status(thread, "Tgid"); server == "" || server == process {
+			server = process
+			return 0, unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
+		}
+		return 0, 0
+	})
+	result := h.Connect(t, cmd).Try("checksum-calculator", "", h.Write(t, dir, "a", "x"))
+	if !result.IsError || !strings.Contains(result.Prose(), "does not enforce them") {
+		t.Errorf("a worker with no seal answered %s", result.Prose())
+	}
+}
+
+func TestResultThatCannotBeSyncedIsNotPublished(t *testing.T) {
+	dir := h.Folder(t)
+	cmd, input := h.Command(t, "/", "mcp", "--allow", dir), h.Write(t, dir, "a", "x")
+	filterThread(t, 0, onCall(unix.SYS_FSYNC, unix.SECCOMP_RET_ERRNO|uint32(unix.EIO)))
+	h.Connect(t, cmd).Try("zip-files", "", input).Fails("failed", "input/output error")
+	if left := h.Tree(t, dir); len(left) != 1 {
+		t.Errorf("the folder holds %q", left)
 	}
 }
 
