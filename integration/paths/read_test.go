@@ -79,7 +79,7 @@ func TestOutsideRevealsNothing(t *testing.T) {
 
 func TestRefusedNames(t *testing.T) {
 	s := h.Start(t, "--deny", "*.sqlite", "--deny", "taxes/20*")
-	for _, name := range []string{".env", "prod.env", "ID_RSA.pub", "aws/Credentials", "credentials.json", ".git/config", "x/.ssh/known", "notes.SQLite", "a/taxes/2024/b.txt"} {
+	for _, name := range []string{".env", "prod.env", "ID_RSA.pub", "aws/Credentials", "credentials.json", ".git/config", "x/.ssh/known", "backup/Keychains/login", "notes.SQLite", "a/taxes/2024/b.txt"} {
 		s.Try(read, "", h.Write(t, s.Dir, name, "x")).Fails("denied")
 	}
 	for _, name := range []string{"environment.txt", "taxes/guide.txt", "cookies recipe.txt"} {
